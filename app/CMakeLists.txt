@@ -1,0 +1,50 @@
+# Everything without a window. Only the worker links the SDK, and with it OpenCL.
+add_library(ridgeline-app STATIC
+    protocol/frame.cpp
+    results/csv.cpp
+    results/pending_file.cpp
+    results/preview_folder.cpp
+    results/result_files.cpp
+    results/run_record.cpp
+    results/statistics.cpp
+    runner/catalog.cpp
+    runner/device_finder.cpp
+    runner/device_selection.cpp
+    runner/drivers.cpp
+    runner/plan.cpp
+    runner/runner.cpp
+    runner/worker.cpp)
+target_include_directories(ridgeline-app PUBLIC ${PROJECT_SOURCE_DIR})
+target_link_libraries(ridgeline-app PUBLIC ridgeline-base)
+set_source_files_properties(results/run_record.cpp PROPERTIES
+    COMPILE_DEFINITIONS "RIDGELINE_VERSION=\"${PROJECT_VERSION}\";RIDGELINE_BUILD_TYPE=\"$<CONFIG>\"")
+
+add_library(ridgeline-measuring STATIC
+    worker/sampler.cpp
+    worker/service.cpp
+    worker/subject.cpp
+    worker/tuner.cpp)
+target_link_libraries(ridgeline-measuring PUBLIC ridgeline-app ridgeline-sdk)
+
+add_executable(ridgeline-worker worker/main.cpp)
+target_link_libraries(ridgeline-worker PRIVATE ridgeline-measuring)
+set_target_properties(ridgeline-worker PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/ridgeline)
+
+add_executable(ridgeline
+    cli/console.cpp
+    cli/devices.cpp
+    cli/interrupts.cpp
+    cli/list.cpp
+    cli/main.cpp
+    cli/process.cpp
+    cli/result_table.cpp
+    cli/run.cpp
+    cli/supervise.cpp)
+target_link_libraries(ridgeline PRIVATE ridgeline-app CLI11::CLI11)
+
+get_property(plugins GLOBAL PROPERTY RIDGELINE_PLUGINS)
+add_dependencies(ridgeline ridgeline-worker ${plugins})
+
+foreach(target ridgeline-app ridgeline-measuring ridgeline-worker ridgeline)
+    ridgeline_precompile(${target})
+endforeach()

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "app/cli/console.h"
+#include "app/runner/plan.h"
+
+namespace ridgeline {
+
+enum class Exit { ok = 0, failed = 1, usage = 2, no_device = 3, interrupted = 130 };
+
+/// Ends a command with this status, after its message.
+struct Quit {
+    Exit status;
+    QString message;
+};
+
+struct RunArguments {
+    RunOptions options;
+    QStringList devices;
+    QString csv;
+    QString json;
+    QString previews;
+    double timeout = 0;
+};
+
+struct ProcessArguments {
+    QString benchmark;
+    QString input;
+    QString output;
+    QStringList devices;
+    std::vector<Assignment> assignments;
+    double timeout = 0;
+};
+
+Exit devices_command(Console& console, bool as_json);
+Exit list_command(Console& console, const Catalog& catalog, const QString& benchmark, bool as_json);
+Exit run_command(Console& console, const Catalog& catalog, const RunArguments& arguments);
+Exit process_command(Console& console, const Catalog& catalog, const ProcessArguments& arguments);
+
+} // namespace ridgeline

@@ -1,0 +1,62 @@
+#include "app/cli/result_table.h"
+
+#include "app/results/run_record.h"
+#include "sdk/base/units.h"
+
+namespace ridgeline {
+namespace {
+
+using Colour = Console::Colour;
+
+constexpr qsizetype value_width = 11;
+constexpr qsizetype unit_width = 11;
+constexpr qsizetype figure_width = 11;
+
+} // namespace
+
+ResultTable::ResultTable(Console& console, const std::vector<Request>& cases) : console_(console) {
+    for (const Request& request : cases)
+        title_width_ = std::max(title_width_, request.row.title().size());
+}
+
+void ResultTable::print_heading(const Result& row) {
+    const QString group = row.benchmark + '\n' + row.device_id;
+    if (group == group_)
+        return;
+    if (!std::exchange(group_, group).isEmpty())
+        console_.print();
+    console_.print(console_.paint(QString("%1 on %2").arg(row.benchmark, row.device), Colour::bold) + "  " +
+                   console_.paint(QString("%1, %2").arg(row.platform, row.device_id), Colour::dim));
+    QString heading = "  " + QString("case").leftJustified(title_width_) + QString("value").rightJustified(value_width) +
+                      QString(1 + unit_width, ' ');
+    for (const char* figure : {"interval", "iteration", "check error"})
+        heading += ' ' + QString(figure).rightJustified(figure_width);
+    console_.print(console_.paint(heading, Colour::dim));
+}
+
+void ResultTable::add(const Result& row) {
+    print_heading(row);
+    QString line = "  " + row.title().leftJustified(title_width_);
+    if (row.status != Status::ok) {
+        line += console_.paint(json::name_of(row.status).rightJustified(value_width + 1),
+                               is_failure(row.status) ? Colour::red : Colour::yellow);
+        console_.print(line + "  " + row.message);
+        if (!row.log.isEmpty())
+            console_.tell(row.log);
+        return;
+    }
+    line += console_.paint(readable_number(row.value.value_or(0)).rightJustified(value_width), Colour::green) + ' ' +
+            row.unit.leftJustified(unit_width);
+    for (const QString& figure : {QString("±%1%").arg(100 * row.spread(), 0, 'f', 1),
+                                  readable_seconds(row.seconds.value_or(0)),
+                                  QString::number(row.check_error.value_or(0), 'g', 2)})
+        line += ' ' + figure.rightJustified(figure_width);
+    console_.print(row.message.isEmpty() ? line : line + "  " + console_.paint(row.message, Colour::yellow));
+}
+
+void ResultTable::summarise(const std::vector<Result>& rows, double seconds) {
+    if (!rows.empty())
+        console_.print(QString("\n%1 in %2").arg(tally(rows), readable_seconds(seconds)));
+}
+
+} // namespace ridgeline

@@ -1,0 +1,73 @@
+#include "app/cli/result_table.h"
+#include "app/cli/supervise.h"
+#include "app/results/preview_folder.h"
+#include "app/results/result_files.h"
+#include "sdk/base/error.h"
+
+#include <QFileInfo>
+
+namespace ridgeline {
+namespace {
+
+std::vector<ResultFile> open_result_files(const RunArguments& arguments) {
+    const auto same = [](const QString& one, const QString& other) {
+        return !one.isEmpty() && QFileInfo(one).absoluteFilePath() == QFileInfo(other).absoluteFilePath();
+    };
+    if (same(arguments.csv, arguments.json))
+        throw InputError(arguments.csv, "it cannot take both the CSV and the JSON");
+    if (same(arguments.csv, arguments.options.input) || same(arguments.json, arguments.options.input))
+        throw InputError(arguments.options.input, "it is the input too, which would be lost");
+    std::vector<ResultFile> files;
+    if (!arguments.csv.isEmpty())
+        files.emplace_back(arguments.csv, ResultFile::Format::csv);
+    if (!arguments.json.isEmpty())
+        files.emplace_back(arguments.json, ResultFile::Format::json);
+    return files;
+}
+
+} // namespace
+
+Exit run_command(Console& console, const Catalog& catalog, const RunArguments& arguments) {
+    const std::vector<Request> cases = plan_run(catalog, arguments.options);
+    std::vector<ResultFile> files = open_result_files(arguments);
+    const std::vector<DeviceInfo> devices = choose_devices(console, arguments.devices, arguments.timeout);
+    const auto previews = arguments.previews.isEmpty() ? std::nullopt : std::optional(PreviewFolder(arguments.previews));
+    for (const QString& path : {arguments.csv, arguments.json})
+        if (path == "-" || path == "/dev/stdout")
+            console.yield_standard_output();
+
+    Runner runner;
+    ResultTable table(console, cases);
+    Preview preview;
+    std::exception_ptr failure; // an exception must not pass through the event loop
+    QObject::connect(&runner, &Runner::previewed, [&](const Preview& latest) { preview = latest; });
+    QObject::connect(&runner, &Runner::case_finished, [&](const Result& row) {
+        table.add(row);
+        try {
+            for (ResultFile& file : files)
+                file.update(runner.record());
+            if (previews)
+                previews->save(row, std::exchange(preview, {}));
+        } catch (const InputError&) {
+            failure = std::current_exception();
+            runner.stop();
+        }
+    });
+
+    const Stopwatch stopwatch;
+    runner.start(cases, devices, arguments.timeout > 0 ? arguments.timeout : Runner::default_timeout);
+    try {
+        supervise(console, runner);
+    } catch (...) {
+        failure = std::current_exception();
+    }
+    const std::vector<Result>& rows = runner.record().results;
+    table.summarise(rows, stopwatch.seconds());
+    for (ResultFile& file : files)
+        file.finish(runner.record());
+    if (failure)
+        std::rethrow_exception(failure);
+    return std::ranges::any_of(rows, is_failure, &Result::status) ? Exit::failed : Exit::ok;
+}
+
+} // namespace ridgeline

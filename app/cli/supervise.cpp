@@ -1,0 +1,71 @@
+#include "app/cli/supervise.h"
+
+#include "app/cli/interrupts.h"
+#include "app/runner/device_selection.h"
+#include "sdk/base/error.h"
+
+#include <QEventLoop>
+
+namespace ridgeline {
+
+Inventory find_devices(Console& console, double timeout_seconds) {
+    QEventLoop loop;
+    DeviceFinder finder;
+    const Interrupts interrupts;
+    Inventory inventory;
+    QObject::connect(&interrupts, &Interrupts::interrupted, &loop, &QEventLoop::quit);
+    QObject::connect(&finder, &DeviceFinder::found, &loop, [&](const Inventory& found) {
+        inventory = found;
+        loop.quit();
+    });
+    console.show_progress(0, "looking for devices");
+    finder.start(timeout_seconds);
+    loop.exec();
+    console.hide_progress();
+    if (interrupts.happened())
+        throw Quit{Exit::interrupted, "interrupted"};
+    for (const QString& notice : inventory.notices)
+        console.tell("note: " + notice);
+    return inventory;
+}
+
+std::vector<DeviceInfo> choose_devices(Console& console, const QStringList& selectors, double case_timeout) {
+    if (!selectors.isEmpty() && selectors.count("host") == selectors.size())
+        return {host_device()};
+    constexpr double least_timeout = 10; // a tight deadline for cases must not make a healthy driver look broken
+    const double timeout = case_timeout > 0 ? std::clamp(case_timeout, least_timeout, DeviceFinder::default_timeout)
+                                            : DeviceFinder::default_timeout;
+    const Inventory inventory = find_devices(console, timeout);
+    if (inventory.devices.empty())
+        throw Quit{Exit::no_device, installation_advice()};
+    return select_devices(inventory.devices, selectors.isEmpty() ? QStringList("all") : selectors);
+}
+
+void supervise(Console& console, Runner& runner) {
+    QEventLoop loop;
+    const Interrupts interrupts;
+    QString subject;
+    QString refusal;
+    const auto show = [&](const Progress& progress) {
+        const auto done = static_cast<double>(runner.record().results.size());
+        console.show_progress((done + progress.fraction) / static_cast<double>(runner.planned_rows()),
+                              subject + progress.phase);
+    };
+    QObject::connect(&runner, &Runner::case_started, &loop, [&](const Result& row) {
+        subject = QString("%1 %2: ").arg(row.benchmark, row.title());
+        show({"starting", 0});
+    });
+    QObject::connect(&runner, &Runner::progressed, &loop, show);
+    QObject::connect(&runner, &Runner::printed, &loop, [&](const QString& line) { console.tell("driver: " + line); });
+    QObject::connect(&runner, &Runner::refused, &loop, [&](const QString& message) { refusal = message; });
+    QObject::connect(&runner, &Runner::finished, &loop, &QEventLoop::quit);
+    QObject::connect(&interrupts, &Interrupts::interrupted, &runner, &Runner::stop);
+    loop.exec();
+    console.hide_progress();
+    if (interrupts.happened())
+        throw Quit{Exit::interrupted, "interrupted"};
+    if (!refusal.isEmpty())
+        throw InputError(refusal);
+}
+
+} // namespace ridgeline

@@ -1,0 +1,20 @@
+#pragma once
+
+// The two things for which a command waits. Both throw Quit when the user interrupts them.
+
+#include "app/cli/commands.h"
+#include "app/runner/device_finder.h"
+#include "app/runner/runner.h"
+
+namespace ridgeline {
+
+/// Enumerates, and prints the notices.
+Inventory find_devices(Console& console, double timeout_seconds = DeviceFinder::default_timeout);
+
+/// The devices that the selectors name; all, when there is none. `case_timeout` is the user's, or 0.
+std::vector<DeviceInfo> choose_devices(Console& console, const QStringList& selectors, double case_timeout);
+
+/// Waits for a started runner to finish, with a progress bar. Bad input throws InputError.
+void supervise(Console& console, Runner& runner);
+
+} // namespace ridgeline

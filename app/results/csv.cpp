@@ -1,0 +1,65 @@
+#include "app/results/csv.h"
+
+#include "sdk/base/units.h"
+
+namespace ridgeline {
+namespace {
+
+using Cells = std::vector<std::pair<const char*, QString>>;
+
+/// Scripts depend on this order: a new column goes at the end.
+Cells cells_of(const Result& result) {
+    const auto number = [](std::optional<double> value) {
+        return value && std::isfinite(*value) ? exact_number(*value) : QString();
+    };
+    QStringList stages;
+    for (const Stage& stage : result.stages)
+        stages.append(stage.name + '=' + exact_number(stage.seconds));
+    return {{"format", QString::number(result_format)},
+            {"run_id", result.run_id},
+            {"time", result.time},
+            {"host", result.host},
+            {"platform", result.platform},
+            {"device", result.device},
+            {"device_id", result.device_id},
+            {"driver", result.driver},
+            {"benchmark", result.benchmark},
+            {"version", QString::number(result.version)},
+            {"case", result.label},
+            {"params", to_text(result.params)},
+            {"value", number(result.value)},
+            {"unit", result.unit},
+            {"low", number(result.low)},
+            {"high", number(result.high)},
+            {"samples", QString::number(result.samples)},
+            {"seconds", number(result.seconds)},
+            {"check_error", number(result.check_error)},
+            {"status", json::name_of(result.status)},
+            {"message", result.message},
+            {"stages", stages.join(';')}};
+}
+
+QByteArray csv_line(QStringList cells) {
+    for (QString& cell : cells)
+        if (std::ranges::any_of(cell, [](QChar letter) { return QStringView(u",;\"\r\n").contains(letter); }))
+            cell = '"' + cell.replace('"', "\"\"") + '"';
+    return cells.join(',').toUtf8() + "\r\n";
+}
+
+} // namespace
+
+QByteArray csv_header() {
+    QStringList names;
+    for (const auto& [name, value] : cells_of({}))
+        names.append(name);
+    return csv_line(names);
+}
+
+QByteArray csv_row(const Result& result) {
+    QStringList values;
+    for (const auto& [name, value] : cells_of(result))
+        values.append(value);
+    return csv_line(values);
+}
+
+} // namespace ridgeline

@@ -1,0 +1,47 @@
+#include "app/results/pending_file.h"
+
+#include "sdk/base/error.h"
+
+#include <QFile>
+#include <QFileInfo>
+#include <QRandomGenerator>
+
+#include <cerrno>
+#include <cstdio>
+
+namespace ridgeline {
+
+PendingFile::PendingFile(QString target) : target_(std::move(target)) {
+    const QFileInfo given(target_);
+    if (given.isDir())
+        throw InputError(target_, "it is a folder, where a file is needed");
+    if (given.exists() && !(given.isFile() && given.isWritable()))
+        throw InputError(target_, "it exists, and is not a file that may be written");
+    destination_ = given.exists() ? given.canonicalFilePath() : given.absoluteFilePath();
+    path_ = QString("%1/.ridgeline-%2.%3")
+                .arg(QFileInfo(destination_).path(), QString::number(QRandomGenerator::system()->generate64(), 36),
+                     given.suffix());
+    if (QFile file(path_); !file.open(QIODevice::WriteOnly | QIODevice::NewOnly))
+        throw InputError(target_, "it cannot be written: " + file.errorString());
+}
+
+PendingFile::~PendingFile() {
+    QFile::remove(path_);
+}
+
+void PendingFile::commit() {
+    if (QFile::exists(destination_))
+        QFile::setPermissions(path_, QFile::permissions(destination_));
+    if (std::rename(QFile::encodeName(path_).constData(), QFile::encodeName(destination_).constData()) != 0)
+        throw InputError(target_, "it cannot be replaced: " + qt_error_string(errno));
+}
+
+void replace_file(const QString& path, const QByteArray& content) {
+    PendingFile pending(path);
+    QFile file(pending.path());
+    if (!file.open(QIODevice::WriteOnly) || file.write(content) != content.size() || !file.flush())
+        throw InputError(path, "it cannot be written: " + file.errorString());
+    pending.commit();
+}
+
+} // namespace ridgeline

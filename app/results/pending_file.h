@@ -1,0 +1,30 @@
+#pragma once
+
+#include <QString>
+
+namespace ridgeline {
+
+/// A hidden file beside a target, which takes the target's place in one step or else is removed. Unlike QSaveFile
+/// it is known by its path, so a worker can write it and die without leaving anything behind.
+class PendingFile {
+public:
+    /// Throws InputError when the target could not be written.
+    explicit PendingFile(QString target);
+    ~PendingFile();
+    Q_DISABLE_COPY_MOVE(PendingFile)
+
+    /// It has the target's extension.
+    const QString& path() const { return path_; }
+
+    void commit();
+
+private:
+    QString target_;
+    QString destination_; ///< the target with links followed
+    QString path_;
+};
+
+/// Writes a whole file, or leaves the earlier one and throws InputError.
+void replace_file(const QString& path, const QByteArray& content);
+
+} // namespace ridgeline

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "app/results/result.h"
+#include "sdk/base/preview.h"
+
+namespace ridgeline {
+
+/// Saves previews as PNG files, named for the benchmark, the case, the device and the picture.
+class PreviewFolder {
+public:
+    /// Makes the folder. Throws InputError when it cannot be written.
+    explicit PreviewFolder(QString path);
+
+    void save(const Result& row, const Preview& preview) const;
+
+private:
+    QString path_;
+};
+
+} // namespace ridgeline

@@ -1,0 +1,109 @@
+#pragma once
+
+#include "sdk/base/parameter.h"
+#include "sdk/base/stage.h"
+
+namespace ridgeline {
+
+/// The version of the CSV and JSON layout.
+constexpr int result_format = 1;
+
+enum class Status { error, ok, unsupported, wrong, crashed, timeout, cancelled };
+
+template <>
+struct json::Names<Status> {
+    static constexpr std::array names{"error", "ok", "unsupported", "wrong", "crashed", "timeout", "cancelled"};
+};
+
+constexpr bool is_failure(Status status) {
+    return status != Status::ok && status != Status::unsupported && status != Status::cancelled;
+}
+
+/// A variant that the tuner tried.
+struct Trial {
+    Settings variant;
+    std::optional<double> value; ///< its best short run, in the row's unit: a guide, not a score
+    QString failure;
+
+    static void fields(auto& self, auto&& visit) {
+        visit("variant", self.variant);
+        visit("value", self.value);
+        visit("failure", self.failure);
+    }
+};
+
+/// One case on one device: a row of the CSV, and what JSON adds to it. docs/results.md describes each field.
+struct Result {
+    QString run_id;
+    QString time;
+    QString host;
+    QString platform;
+    QString device;
+    QString device_id;
+    QString driver;
+    QString benchmark;
+    int version = 0;
+    QString label;
+    Settings params;
+    std::optional<double> value;
+    QString unit;
+    std::optional<double> low;
+    std::optional<double> high;
+    int samples = 0;
+    std::optional<double> seconds;
+    std::optional<double> check_error;
+    Status status = Status::error;
+    QString message;
+    std::vector<Stage> stages;
+
+    Settings swept; ///< the parameters that took several values in this run
+    std::vector<double> sample_values;
+    quint64 batch = 0;
+    std::optional<double> tolerance;
+    double flops = 0;
+    double bytes = 0;
+    Settings variant;
+    std::vector<Trial> trials;
+    QString log;
+
+    /// Half the interval, as a share of the value.
+    double spread() const { return value && low && high ? (*high - *low) / 2 / *value : 0; }
+
+    /// The case with what was swept: "slices size=512".
+    QString title() const { return swept.isEmpty() ? label : label + ' ' + to_text(swept).replace(';', ' '); }
+
+    static void fields(auto& self, auto&& visit) {
+        visit("run_id", self.run_id);
+        visit("time", self.time);
+        visit("host", self.host);
+        visit("platform", self.platform);
+        visit("device", self.device);
+        visit("device_id", self.device_id);
+        visit("driver", self.driver);
+        visit("benchmark", self.benchmark);
+        visit("version", self.version);
+        visit("case", self.label);
+        visit("params", self.params);
+        visit("value", self.value);
+        visit("unit", self.unit);
+        visit("low", self.low);
+        visit("high", self.high);
+        visit("samples", self.samples);
+        visit("seconds", self.seconds);
+        visit("check_error", self.check_error);
+        visit("status", self.status);
+        visit("message", self.message);
+        visit("stages", self.stages);
+        visit("swept", self.swept);
+        visit("sample_values", self.sample_values);
+        visit("batch", self.batch);
+        visit("tolerance", self.tolerance);
+        visit("flops", self.flops);
+        visit("bytes", self.bytes);
+        visit("variant", self.variant);
+        visit("trials", self.trials);
+        visit("log", self.log);
+    }
+};
+
+} // namespace ridgeline

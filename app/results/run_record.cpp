@@ -1,0 +1,61 @@
+#include "app/results/run_record.h"
+
+#include <QDateTime>
+#include <QFile>
+#include <QJsonDocument>
+#include <QRandomGenerator>
+#include <QRegularExpression>
+#include <QSysInfo>
+
+namespace ridgeline {
+namespace {
+
+QString processor_name() {
+    static const QRegularExpression model(R"(model name\s*:\s*(.+))");
+    QFile file("/proc/cpuinfo");
+    const QString start = file.open(QIODevice::ReadOnly) ? QString::fromUtf8(file.read(4096)) : QString();
+    const QString name = model.match(start).captured(1).simplified();
+    return name.isEmpty() ? QSysInfo::currentCpuArchitecture() : name;
+}
+
+} // namespace
+
+QString ridgeline_version() {
+    return RIDGELINE_VERSION;
+}
+
+QString timestamp() {
+    return QDateTime::currentDateTimeUtc().toString(Qt::ISODate);
+}
+
+QString tally(const std::vector<Result>& rows) {
+    QStringList counts;
+    for (const Status status : {Status::ok, Status::unsupported, Status::wrong, Status::error, Status::crashed,
+                                Status::timeout, Status::cancelled})
+        if (const auto count = std::ranges::count(rows, status, &Result::status); count > 0)
+            counts.append(QString("%1 %2").arg(count).arg(json::name_of(status)));
+    return counts.join(", ");
+}
+
+Machine Machine::current() {
+    return {QSysInfo::machineHostName(),
+            QSysInfo::prettyProductName(),
+            QSysInfo::kernelType() + ' ' + QSysInfo::kernelVersion(),
+            QSysInfo::currentCpuArchitecture(),
+            processor_name(),
+            ridgeline_version(),
+            RIDGELINE_BUILD_TYPE};
+}
+
+RunRecord RunRecord::begin(Preset preset, std::vector<DeviceInfo> devices) {
+    const QString time = timestamp();
+    const QString unique = QString::asprintf("-%08x", QRandomGenerator::system()->generate());
+    return {result_format, QString(time).remove('-').remove(':') + unique, time, preset, Machine::current(),
+            std::move(devices), {}};
+}
+
+QByteArray RunRecord::to_json() const {
+    return QJsonDocument(json::write(*this).toObject()).toJson();
+}
+
+} // namespace ridgeline

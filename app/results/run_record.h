@@ -1,0 +1,64 @@
+#pragma once
+
+#include "app/results/result.h"
+#include "sdk/base/device_info.h"
+
+namespace ridgeline {
+
+QString ridgeline_version();
+
+/// Now, in ISO 8601 and UTC.
+QString timestamp();
+
+/// "12 ok, 1 unsupported"
+QString tally(const std::vector<Result>& rows);
+
+struct Machine {
+    QString host;
+    QString distribution;
+    QString kernel;
+    QString architecture;
+    QString processor;
+    QString ridgeline;
+    QString build_type;
+
+    static Machine current();
+
+    static void fields(auto& self, auto&& visit) {
+        visit("host", self.host);
+        visit("distribution", self.distribution);
+        visit("kernel", self.kernel);
+        visit("architecture", self.architecture);
+        visit("processor", self.processor);
+        visit("ridgeline", self.ridgeline);
+        visit("build_type", self.build_type);
+    }
+};
+
+/// A whole run: what a JSON result file holds.
+struct RunRecord {
+    int format = result_format;
+    QString run_id;
+    QString time;
+    Preset preset = Preset::standard;
+    Machine machine;
+    std::vector<DeviceInfo> devices;
+    std::vector<Result> results;
+
+    /// A run that starts now, on this machine.
+    static RunRecord begin(Preset preset, std::vector<DeviceInfo> devices);
+
+    QByteArray to_json() const;
+
+    static void fields(auto& self, auto&& visit) {
+        visit("format", self.format);
+        visit("run_id", self.run_id);
+        visit("time", self.time);
+        visit("preset", self.preset);
+        visit("machine", self.machine);
+        visit("devices", self.devices);
+        visit("results", self.results);
+    }
+};
+
+} // namespace ridgeline

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "sdk/base/device_info.h"
+
+namespace ridgeline {
+
+/// The devices that any selector matches, each once, in the selectors' order. A selector is an index, an id, part of
+/// a device's or platform's name, `cpu`, `gpu`, `all` or `host`. One that matches nothing throws InputError, with
+/// the valid choices.
+std::vector<DeviceInfo> select_devices(const std::vector<DeviceInfo>& devices, const QStringList& selectors);
+
+/// The likely fastest: a GPU with its own memory, then any GPU or accelerator, then a processor; among those, the
+/// most compute units times clock. `devices` must not be empty.
+DeviceInfo best_device(const std::vector<DeviceInfo>& devices);
+
+} // namespace ridgeline

@@ -1,0 +1,62 @@
+#include "app/runner/drivers.h"
+
+#include <QDir>
+
+#include <algorithm>
+
+namespace ridgeline {
+namespace {
+
+QString library_named_in(const QString& icd_file) {
+    QFile file(icd_file);
+    return file.open(QIODevice::ReadOnly) ? QFile::decodeName(file.readLine(4096)).trimmed() : QString();
+}
+
+} // namespace
+
+std::vector<Driver> list_drivers(const QProcessEnvironment& environment) {
+    std::vector<Driver> drivers;
+    const auto add = [&](const QString& library, const QString& listed_in) {
+        if (!library.isEmpty() && std::ranges::find(drivers, library, &Driver::library) == drivers.end())
+            drivers.push_back({library, listed_in});
+    };
+    for (const QString& library : environment.value("OCL_ICD_FILENAMES").split(':'))
+        add(library, "OCL_ICD_FILENAMES");
+
+    // As ocl-icd reads it, OCL_ICD_VENDORS is a folder, an .icd file or a library.
+    const QString chosen = environment.value("OCL_ICD_VENDORS");
+    const QDir system(environment.value("OPENCL_VENDOR_PATH", "/etc/OpenCL/vendors"));
+    if (chosen.isEmpty() || QFileInfo(chosen).isDir()) {
+        const QDir folder = chosen.isEmpty() ? system : QDir(chosen);
+        for (const QFileInfo& file : folder.entryInfoList({"*.icd"}, QDir::Files, QDir::Name))
+            add(library_named_in(file.filePath()), file.filePath());
+    } else if (chosen.endsWith(".icd")) {
+        const QString file = !chosen.contains('/') && system.exists(chosen) ? system.filePath(chosen) : chosen;
+        add(library_named_in(file), file);
+    } else {
+        add(chosen, "OCL_ICD_VENDORS");
+    }
+
+    const auto is_nvidia = [](const Driver& driver) { return driver.library.contains("libnvidia-opencl"); };
+    if (chosen.isEmpty() && std::ranges::none_of(drivers, is_nvidia))
+        add("libnvidia-opencl.so.1", {});
+    return drivers;
+}
+
+QProcessEnvironment with_only_driver(QProcessEnvironment environment, const QString& library) {
+    // ocl-icd takes a library in the first. Khronos's loader finds no folder there, and takes the second.
+    environment.insert("OCL_ICD_VENDORS", library);
+    environment.insert("OCL_ICD_FILENAMES", library);
+    return environment;
+}
+
+QString installation_advice() {
+    return "No OpenCL device was found. Install a driver; on Debian and Ubuntu:\n"
+           "  any processor   sudo apt install pocl-opencl-icd\n"
+           "  NVIDIA GPU      sudo apt install nvidia-opencl-icd (Ubuntu: it comes with nvidia-driver-*)\n"
+           "  AMD GPU         sudo apt install mesa-opencl-icd, or ROCm's rocm-opencl-runtime\n"
+           "  Intel GPU       sudo apt install intel-opencl-icd\n"
+           "The device 'host' needs no driver.";
+}
+
+} // namespace ridgeline

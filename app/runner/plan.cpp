@@ -1,0 +1,215 @@
+#include "app/runner/plan.h"
+
+#include "sdk/base/error.h"
+#include "sdk/base/units.h"
+
+#include <QDir>
+#include <QFile>
+#include <QFileInfo>
+
+namespace ridgeline {
+namespace {
+
+using Plugins = std::vector<const Plugin*>;
+
+/// The values that the user gave, by parameter.
+using Choices = QMap<QString, QStringList>;
+
+void require_readable(const QString& path) {
+    const QFileInfo info(path);
+    if (info.isDir() && info.isReadable())
+        return;
+    if (info.exists() && !info.isFile())
+        throw InputError(path, "it is neither a file nor a folder that can be read");
+    if (QFile file(path); !file.open(QIODevice::ReadOnly))
+        throw InputError(path, file.errorString());
+}
+
+bool reads(const Plugin& plugin, const QString& input) {
+    return !input.isEmpty() && plugin.manifest.input && plugin.manifest.input->matches(input);
+}
+
+/// A benchmark that takes no file may run beside those that do; but one must read it, and none may refuse it.
+void require_reader(const Plugins& plugins, const QString& input, bool named) {
+    require_readable(input);
+    QStringList refusals;
+    for (const Plugin* plugin : plugins)
+        if (const auto& kind = plugin->manifest.input; kind && !reads(*plugin, input))
+            refusals.append(QString("%1 reads %2").arg(plugin->manifest.name, kind->valid_extensions()));
+    const bool read = std::ranges::any_of(plugins, [&](const Plugin* plugin) { return reads(*plugin, input); });
+    if (!read || (named && !refusals.isEmpty()))
+        throw InputError(input, refusals.isEmpty() ? "none of these benchmarks takes a file"
+                                                   : "this kind of file cannot be read; " + refusals.join("; "));
+}
+
+Plugins select_plugins(const Catalog& catalog, const RunOptions& options) {
+    Plugins plugins;
+    for (const QString& name : options.benchmarks)
+        if (const Plugin* plugin = &catalog.find(name); std::ranges::count(plugins, plugin) == 0)
+            plugins.push_back(plugin);
+    if (options.benchmarks.isEmpty())
+        for (const Plugin& plugin : catalog.plugins())
+            plugins.push_back(&plugin);
+    if (plugins.empty())
+        throw Error("no benchmark is installed in " + private_directory());
+    if (!options.input.isEmpty()) {
+        require_reader(plugins, options.input, !options.benchmarks.isEmpty());
+        if (options.benchmarks.isEmpty())
+            std::erase_if(plugins, [&](const Plugin* plugin) { return !reads(*plugin, options.input); });
+    }
+    return plugins;
+}
+
+bool aims_at(const Assignment& assignment, const Manifest& manifest) {
+    return assignment.benchmark.isEmpty() || assignment.benchmark == manifest.name;
+}
+
+void require_known(const Assignment& assignment, const Plugins& plugins) {
+    QStringList names;
+    QStringList offers;
+    for (const Plugin* plugin : plugins) {
+        const Manifest& manifest = plugin->manifest;
+        names.append(manifest.name);
+        if (!aims_at(assignment, manifest))
+            continue;
+        if (manifest.parameter(assignment.name) != nullptr)
+            return;
+        offers.append(QString("\n  %1: %2").arg(manifest.name, names_of(manifest.parameters).join(", ")));
+    }
+    if (offers.isEmpty())
+        throw InputError(QString("'%1' is not a benchmark of this run; choose %2")
+                             .arg(assignment.benchmark, join_alternatives(names)));
+    throw InputError(QString("there is no parameter '%1'; choose from:%2").arg(assignment.name, offers.join(QString())));
+}
+
+QStringList values_of(const Assignment& assignment, const Parameter& parameter, bool sweeps) {
+    const bool one_file = parameter.type == Parameter::Type::file && QFileInfo::exists(assignment.values);
+    QStringList values;
+    for (const QString& text : sweeps && !one_file ? assignment.values.split(',') : QStringList(assignment.values))
+        values.append(parameter.canonical(text));
+    values.removeDuplicates();
+    return values;
+}
+
+/// A later assignment wins over an earlier one, and one that names the benchmark over one that does not.
+Choices choices_for(const Manifest& manifest, std::vector<Assignment> assignments, bool has_input, bool sweeps) {
+    std::ranges::stable_sort(assignments, {}, [](const Assignment& one) { return !one.benchmark.isEmpty(); });
+    Choices choices;
+    for (const Assignment& assignment : assignments) {
+        const Parameter* parameter = manifest.parameter(assignment.name);
+        if (parameter == nullptr || !aims_at(assignment, manifest))
+            continue;
+        if (parameter->generated && has_input)
+            throw InputError(manifest.name, parameter->name + " shapes the generated input, so it does not go with a file");
+        try {
+            choices[parameter->name] = values_of(assignment, *parameter, sweeps);
+        } catch (const InputError& failure) {
+            throw InputError(manifest.name, failure.message());
+        }
+    }
+    return choices;
+}
+
+/// One request for each combination of values.
+std::vector<Request> expand(const Plugin& plugin, const Case& measured, const Choices& choices, Request base) {
+    const Manifest& manifest = plugin.manifest;
+    base.plugin = plugin.path;
+    base.with = measured.with;
+    base.curve_point = measured.curve.has_value();
+    base.row.benchmark = manifest.name;
+    base.row.version = manifest.version;
+    base.row.label = measured.name;
+    base.row.unit = measured.unit;
+    if (!base.input.isEmpty())
+        base.row.params["input"] = QFileInfo(QDir::cleanPath(base.input)).fileName();
+
+    std::vector<Request> requests{base};
+    const auto multiply = [&](const QString& name, const QStringList& values, bool along_curve) {
+        std::vector<Request> product;
+        for (const Request& request : requests) {
+            for (const QString& value : values) {
+                Result& row = product.emplace_back(request).row;
+                row.params[name] = value;
+                if (along_curve)
+                    row.label += '@' + value;
+                else if (values.size() > 1)
+                    row.swept[name] = value;
+            }
+        }
+        requests = std::move(product);
+    };
+    const QString axis = measured.curve ? measured.curve->parameter : QString();
+    for (const Parameter& parameter : manifest.parameters)
+        if (parameter.name != axis && parameter.applies_to(measured.name) && (!parameter.generated || base.input.isEmpty()))
+            multiply(parameter.name, choices.value(parameter.name, {parameter.default_for(base.preset)}), false);
+    if (measured.curve)
+        multiply(axis, choices.value(axis, measured.curve->points_for(base.preset)), true);
+    return requests;
+}
+
+void require_cases(const QStringList& cases, const Plugins& plugins) {
+    QStringList known;
+    for (const Plugin* plugin : plugins)
+        known += names_of(plugin->manifest.cases);
+    for (const QString& name : cases)
+        if (!known.contains(name))
+            throw InputError(QString("there is no case '%1'; choose %2").arg(name, join_alternatives(known)));
+}
+
+} // namespace
+
+Assignment Assignment::parse(const QString& text) {
+    const QString target = text.section('=', 0, 0).trimmed();
+    if (!text.contains('=') || target.isEmpty())
+        throw InputError(QString("'%1' is no setting; write NAME=VALUE or BENCHMARK.NAME=VALUE").arg(text));
+    return {target.section('.', 0, -2), target.section('.', -1), text.section('=', 1)};
+}
+
+std::vector<Request> plan_run(const Catalog& catalog, const RunOptions& options) {
+    const Plugins plugins = select_plugins(catalog, options);
+    require_cases(options.cases, plugins);
+    for (const Assignment& assignment : options.assignments)
+        require_known(assignment, plugins);
+
+    std::vector<Request> requests;
+    for (const Plugin* plugin : plugins) {
+        Request base;
+        base.kind = Request::Kind::measure;
+        base.preset = options.preset;
+        base.previews = options.previews;
+        base.input = reads(*plugin, options.input) ? options.input : QString();
+        const Choices choices = choices_for(plugin->manifest, options.assignments, !base.input.isEmpty(), true);
+        for (Case measured : plugin->manifest.cases) {
+            const bool named = options.cases.contains(measured.name);
+            // A curve that is asked for by name runs even under a preset that leaves it out.
+            if (named && measured.curve && measured.curve->points_for(options.preset).isEmpty())
+                measured.curve->points[json::name_of(options.preset)] = measured.curve->points_for(Preset::full);
+            if (named || options.cases.isEmpty())
+                std::ranges::move(expand(*plugin, measured, choices, base), std::back_inserter(requests));
+        }
+    }
+    return requests;
+}
+
+Request plan_process(const Plugin& plugin, const QString& input, const QString& output,
+                     const std::vector<Assignment>& assignments) {
+    const Manifest& manifest = plugin.manifest;
+    if (!manifest.input || !manifest.output)
+        throw InputError(manifest.name + " is a benchmark only: it processes no file");
+    for (const Assignment& assignment : assignments)
+        require_known(assignment, {&plugin});
+    const Choices choices = choices_for(manifest, assignments, true, false);
+    require_reader({&plugin}, input, true);
+    if (!manifest.output->matches(output))
+        throw InputError(output, QString("%1 writes %2").arg(manifest.name, manifest.output->valid_extensions()));
+    if (QFileInfo::exists(output) && QFileInfo(input) == QFileInfo(output))
+        throw InputError(output, "it is the input too, which would be lost");
+
+    Request base;
+    base.kind = Request::Kind::process;
+    base.input = input;
+    base.output = output;
+    return expand(plugin, manifest.cases.front(), choices, base).at(0);
+}
+
+} // namespace ridgeline

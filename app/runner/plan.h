@@ -1,0 +1,36 @@
+#pragma once
+
+#include "app/protocol/messages.h"
+#include "app/runner/catalog.h"
+
+namespace ridgeline {
+
+/// One `--set`.
+struct Assignment {
+    QString benchmark; ///< empty for every benchmark that has the parameter
+    QString name;
+    QString values; ///< in a run, commas separate the values of a sweep
+
+    /// Reads `[BENCHMARK.]NAME=VALUE[,VALUE...]`.
+    static Assignment parse(const QString& text);
+};
+
+/// What the user asked to be measured.
+struct RunOptions {
+    QStringList benchmarks; ///< empty for all, or for all that read `input`
+    QStringList cases;      ///< empty for all
+    Preset preset = Preset::standard;
+    std::vector<Assignment> assignments;
+    QString input;
+    bool previews = false;
+};
+
+/// A request for each case, still without a device. Everything that can be known from the manifests is checked
+/// here: a mistake throws InputError, with the valid choices.
+std::vector<Request> plan_run(const Catalog& catalog, const RunOptions& options);
+
+/// The request that makes `output` of `input`, checked likewise.
+Request plan_process(const Plugin& plugin, const QString& input, const QString& output,
+                     const std::vector<Assignment>& assignments);
+
+} // namespace ridgeline

@@ -1,0 +1,59 @@
+#pragma once
+
+#include "app/results/pending_file.h"
+#include "app/results/run_record.h"
+#include "app/runner/worker.h"
+
+#include <deque>
+
+namespace ridgeline {
+
+/// Runs planned cases on devices, one after another, and tells its listeners what happens. It never blocks.
+class Runner : public QObject {
+    Q_OBJECT
+
+public:
+    static constexpr double default_timeout = 300;
+
+    explicit Runner(QObject* parent = nullptr);
+
+    /// Has the plugins look at their input first, then runs each benchmark on each device in turn.
+    /// `timeout_seconds` is the deadline of one case, or 0 for none.
+    void start(const std::vector<Request>& cases, const std::vector<DeviceInfo>& devices, double timeout_seconds);
+
+    /// The case that is under way gets the status `cancelled`, and no other starts.
+    void stop();
+
+    bool running() const { return running_; }
+    const RunRecord& record() const { return record_; }
+    std::size_t planned_rows() const { return planned_rows_; }
+
+signals:
+    /// `row` has all but the outcome.
+    void case_started(const ridgeline::Result& row);
+    void progressed(const ridgeline::Progress& progress);
+    void sampled(double value);
+    void previewed(const ridgeline::Preview& preview);
+    void printed(const QString& line);
+    void case_finished(const ridgeline::Result& row);
+
+    /// Bad input ended the run. `finished` follows.
+    void refused(const QString& message);
+    void finished();
+
+private:
+    void advance();
+    void receive(Reply reply);
+    void refuse(const QString& message);
+
+    Worker worker_;
+    RunRecord record_;
+    std::deque<Request> waiting_;
+    Request current_;
+    std::optional<PendingFile> output_;
+    std::size_t planned_rows_ = 0;
+    double timeout_seconds_ = default_timeout;
+    bool running_ = false;
+};
+
+} // namespace ridgeline

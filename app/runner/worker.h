@@ -1,0 +1,57 @@
+#pragma once
+
+#include "app/protocol/messages.h"
+#include "sdk/base/preview.h"
+
+#include <QPointer>
+#include <QProcess>
+#include <QTimer>
+
+namespace ridgeline {
+
+/// Supervises worker processes, one at a time, without ever blocking. A process serves one plugin on one device,
+/// and is replaced when either changes or when it can no longer be trusted.
+class Worker : public QObject {
+    Q_OBJECT
+
+public:
+    explicit Worker(QObject* parent = nullptr);
+    ~Worker() override;
+    Q_DISABLE_COPY_MOVE(Worker)
+
+    /// `answered` follows exactly once, and never from within this call. A timeout of 0 is none.
+    void ask(const Request& request, double timeout_seconds);
+
+    /// Ends the process now. A request that is under way is answered as cancelled.
+    void stop();
+
+signals:
+    void progressed(const ridgeline::Progress& progress);
+    void sampled(double value);
+    void previewed(const ridgeline::Preview& preview);
+    /// A line that a driver or a library wrote.
+    void printed(const QString& line);
+    void answered(const ridgeline::Reply& reply);
+
+private:
+    void send();
+    void spawn();
+    void retire();
+    void read_frames();
+    void read_prints();
+    void ended(int code, QProcess::ExitStatus status);
+    void abandon(Status status, const QString& message);
+    void answer(Reply reply);
+
+    QPointer<QProcess> process_;
+    QPointer<QProcess> retired_; ///< killed, but it may still hold the device
+    QString serves_;
+    std::optional<Request> request_;
+    QTimer deadline_;
+    QTimer patience_;
+    QByteArray received_;
+    QString phase_;
+    QStringList last_prints_;
+};
+
+} // namespace ridgeline

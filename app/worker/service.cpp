@@ -1,0 +1,210 @@
+#include "app/worker/service.h"
+
+#include "app/results/statistics.h"
+#include "app/worker/sampler.h"
+#include "app/worker/tuner.h"
+#include "sdk/compute/cache.h"
+#include "sdk/compute/discovery.h"
+#include "sdk/compute/program.h"
+
+#include <QPluginLoader>
+
+namespace ridgeline {
+namespace {
+
+const Benchmark& load_benchmark(const QString& path) {
+    QPluginLoader loader(path);
+    const auto* benchmark = qobject_cast<Benchmark*>(loader.instance());
+    if (benchmark == nullptr)
+        throw Error("the plugin cannot be loaded: " + loader.errorString());
+    return *benchmark;
+}
+
+/// A choice holds for this work, these kernels and these axes.
+CacheEntry tuning_entry(const Request& request, const Axes& axes) {
+    const Result& row = request.row;
+    QStringList key{row.benchmark, QString::number(row.version), row.label, to_text(row.params)};
+    for (const Axis& axis : axes)
+        for (const Defines::Value& value : axis.values)
+            key.append(axis.name + '=' + value.text);
+    return {"tuning", request.device, key.join('\n').toUtf8() + embedded_kernels_digest()};
+}
+
+void adopt(const Tuning& tuning, Subject& subject, Task& task, Result& row) {
+    row.variant = tuning.variant;
+    row.trials = tuning.trials;
+    if (const QString note = wrong_variants_note(tuning); !note.isEmpty())
+        task.note(note);
+    subject.build(to_variant(tuning.variant));
+}
+
+/// Builds the variant that tuning chose, now or in an earlier run.
+void build_tuned(const Request& request, Subject& subject, Task& task, Result& row) {
+    const Axes axes = subject.axes();
+    Tuning tuning{starting_variant(axes), {}};
+    if (std::ranges::any_of(axes, [](const Axis& axis) { return axis.values.size() > 1; })) {
+        const CacheEntry entry = tuning_entry(request, axes);
+        if (const auto stored = entry.load()) {
+            tuning = json::read<Tuning>(QJsonDocument::fromJson(*stored).object());
+        } else {
+            task.progress("tuning", 0);
+            tuning = task.timed("tune", [&] { return tune(subject, Unit(row.unit), task); });
+            // A search that met wrong results may have met a passing fault, and is not worth keeping.
+            if (wrong_variants_note(tuning).isEmpty())
+                entry.store(QJsonDocument(json::write(tuning).toObject()).toJson(QJsonDocument::Compact));
+        }
+    }
+    adopt(tuning, subject, task, row);
+}
+
+void require_right(Job& job, Task& task, Result& row) {
+    task.progress("checking", 1);
+    const Check check = job.check();
+    row.check_error = check.error;
+    row.tolerance = check.tolerance;
+    if (!check.passed())
+        throw WrongResult(check.verdict());
+}
+
+void score(Result& row, const std::vector<double>& seconds, const Work& work, Task& task) {
+    const Unit unit(row.unit);
+    for (const double sample : seconds)
+        row.sample_values.push_back(unit.score(work.amount, sample));
+    const Estimate time = estimate(seconds);
+    const double slowest = unit.score(work.amount, time.high);
+    const double fastest = unit.score(work.amount, time.low);
+    row.value = unit.score(work.amount, time.median);
+    row.low = std::min(slowest, fastest);
+    row.high = std::max(slowest, fastest);
+    row.samples = static_cast<int>(seconds.size());
+    row.seconds = time.median;
+    row.flops = work.flops;
+    row.bytes = work.bytes;
+
+    constexpr double noisy = 0.05;
+    if (row.spread() > noisy)
+        task.note(QString("noisy: the interval is +/-%1%").arg(100 * row.spread(), 0, 'f', 0));
+    if (const auto change = drift(seconds))
+        task.note(QString(*change > 0 ? "drifts: the last samples took %1% longer than the first, as when throttling"
+                                      : "drifts: the last samples took %1% less time than the first")
+                      .arg(100 * std::abs(*change), 0, 'f', 0));
+}
+
+Status status_of(const std::exception& failure) {
+    if (dynamic_cast<const WrongResult*>(&failure) != nullptr)
+        return Status::wrong;
+    return dynamic_cast<const Unsupported*>(&failure) != nullptr ? Status::unsupported : Status::error;
+}
+
+} // namespace
+
+Reply Service::serve(const Request& request) {
+    Reply reply{request.row, false, {}};
+    Result& row = reply.row;
+    Settings settings = row.params;
+    settings.insert(request.with);
+    Task task(settings, request.input, [&](const QString& phase, double fraction) {
+        send_(Frame::of(Frame::Kind::progress, Progress{phase, fraction}));
+    });
+    QStringList messages;
+    try {
+        switch (request.kind) {
+        case Request::Kind::enumerate:
+            reply.devices = discover_devices();
+            break;
+        case Request::Kind::validate:
+            load_benchmark(request.plugin).validate(task);
+            break;
+        case Request::Kind::measure:
+            measure(request, task, row);
+            break;
+        case Request::Kind::process:
+            process(request, task, row);
+            break;
+        }
+        row.status = Status::ok;
+    } catch (const std::exception& failure) {
+        row.status = status_of(failure);
+        reply.bad_input = dynamic_cast<const InputError*>(&failure) != nullptr;
+        const QString description = describe(failure);
+        messages.append(description.section('\n', 0, 0));
+        row.log = description.section('\n', 1);
+    }
+    row.params.insert(task.resolved());
+    row.stages = task.stages();
+    row.message = (reply.bad_input ? messages : messages + task.notes()).join("; ");
+    return reply;
+}
+
+std::unique_ptr<Subject> Service::set_up(const Request& request, Task& task) {
+    task.progress("preparing", 0);
+    const Benchmark& benchmark = load_benchmark(request.plugin);
+    if (request.device.is_host())
+        return host_subject(benchmark, task);
+    if (!context_)
+        context_.emplace(find_device(request.device));
+    return device_subject(benchmark, request.device, *context_, task);
+}
+
+void Service::measure(const Request& request, Task& task, Result& row) {
+    const std::unique_ptr<Subject> subject = set_up(request, task);
+    Job& job = subject->job();
+    build_tuned(request, *subject, task, row);
+
+    task.progress("warming up", 0);
+    const SamplingRules rules = SamplingRules::of(request.preset, request.curve_point);
+    row.batch = warm_up(*subject, rules);
+    send_preview(request, task, job);
+
+    subject->poison();
+    const Unit unit(row.unit);
+    const double amount = job.work().amount;
+    const std::vector<double> seconds = take_samples(*subject, row.batch, rules, [&](double sample, double fraction) {
+        task.progress("measuring", fraction);
+        send_(Frame::of(Frame::Kind::sample, Sample{unit.score(amount, sample)}));
+    });
+    try {
+        require_right(job, task, row);
+    } catch (const WrongResult&) {
+        tuning_entry(request, subject->axes()).remove(); // another variant may yet be right
+        throw;
+    }
+    for (const Stage& stage : profile_stages(*subject, seconds.back()))
+        task.add_stage(stage);
+    score(row, seconds, job.work(), task);
+}
+
+void Service::process(const Request& request, Task& task, Result& row) {
+    const std::unique_ptr<Subject> subject = set_up(request, task);
+    Job& job = subject->job();
+    const auto iterate = [&] {
+        subject->poison();
+        for (const Stage& stage : subject->profile())
+            task.add_stage(stage);
+    };
+    const auto run_checked = [&](const Tuning& tuning) {
+        task.progress("computing", 0);
+        adopt(tuning, *subject, task, row);
+        iterate();
+        require_right(job, task, row);
+    };
+    // Tuning takes longer than it saves on one file, so it is for when the usual variant fails.
+    try {
+        run_checked({starting_variant(subject->axes()), {}});
+    } catch (const std::exception&) {
+        if (subject->axes().empty())
+            throw;
+        run_checked(task.timed("tune", [&] { return tune(*subject, Unit(row.unit), task); }));
+    }
+    send_preview(request, task, job);
+    job.save(request.output, iterate);
+}
+
+void Service::send_preview(const Request& request, Task& task, Job& job) const {
+    if (!request.previews)
+        return;
+    if (const Preview preview = task.untimed([&] { return job.preview(); }); !preview.empty())
+        send_({Frame::Kind::preview, encode(preview)});
+}
+
+} // namespace ridgeline

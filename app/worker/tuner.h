@@ -1,0 +1,31 @@
+#pragma once
+
+#include "app/results/result.h"
+#include "app/worker/subject.h"
+#include "sdk/base/units.h"
+
+namespace ridgeline {
+
+struct Tuning {
+    Settings variant;
+    std::vector<Trial> trials;
+
+    static void fields(auto& self, auto&& visit) {
+        visit("variant", self.variant);
+        visit("trials", self.trials);
+    }
+};
+
+Variant to_variant(const Settings& values);
+
+/// The first value of each axis.
+Settings starting_variant(const Axes& axes);
+
+/// Finds the fastest variant that passes its check, by walking one axis at a time until none gives a gain.
+/// When no variant passes, it throws what the most telling failure threw.
+Tuning tune(Subject& subject, const Unit& unit, const Task& task);
+
+/// The note for variants that ran and gave a wrong result, which points at the driver; empty when there are none.
+QString wrong_variants_note(const Tuning& tuning);
+
+} // namespace ridgeline

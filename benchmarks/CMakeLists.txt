@@ -1,0 +1,9 @@
+add_subdirectory(sdk)
+
+# Every folder with a manifest is a plugin.
+file(GLOB manifests CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */manifest.json)
+foreach(manifest IN LISTS manifests)
+    cmake_path(GET manifest PARENT_PATH plugin)
+    add_subdirectory(${plugin})
+    ridgeline_precompile(${plugin})
+endforeach()

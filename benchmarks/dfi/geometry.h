@@ -1,0 +1,39 @@
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+namespace ridgeline::dfi {
+
+/// A parallel-beam scan. The point (x, y), with x to the right and y up from the middle of the slice, falls on the
+/// detector column `center + x cos(angle) + y sin(angle)`.
+struct Geometry {
+    std::size_t columns = 0;
+    std::vector<double> angles; ///< radians, one for each row
+    double center = 0;
+
+    std::size_t rows() const { return angles.size(); }
+    std::size_t sinogram_size() const { return rows() * columns; }
+    std::size_t slice_size() const { return columns * columns; }
+
+    /// The length to which rows are padded, and the side of the Fourier grid: at least twice the columns.
+    std::size_t padded() const;
+
+    /// The highest frequency index that is used. It stays two short of Nyquist, so no sample wraps round the grid.
+    std::size_t highest_frequency() const { return padded() / 2 - 2; }
+};
+
+std::vector<double> even_angles(std::size_t count, double degrees, bool endpoint);
+
+/// The angle modulo half a turn, from 0 up to pi.
+double folded(double angle);
+
+/// Each angle's share of the half turn, in radians: half the way to its neighbours, split among angles that
+/// coincide. A wedge that was never measured is nobody's share.
+std::vector<double> angle_weights(const std::vector<double>& angles);
+
+/// The ramp filter for frequencies 0 to `highest_frequency`: the transform of the discrete Ram-Lak kernel, which
+/// unlike |f| itself gives the right level at frequency 0.
+std::vector<double> ramp_response(const Geometry& geometry);
+
+} // namespace ridgeline::dfi

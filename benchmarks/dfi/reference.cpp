@@ -1,0 +1,158 @@
+#include "reference.h"
+
+#include "sdk/fft/host_fft.h"
+#include "sdk/random.h"
+
+#include <array>
+#include <numbers>
+
+namespace ridgeline::dfi {
+namespace {
+
+using std::numbers::pi;
+using Term = std::complex<double>;
+
+/// Calls `visit(angle, terms)` for each row, where the row adds Re sum_k terms[k] exp(2 pi i k t / L) to the point
+/// that lies t from the axis. Negative frequencies are conjugates, so they are counted by doubling.
+void for_each_projection(const Geometry& geometry, std::span<const float> sinogram, const auto& visit) {
+    const std::size_t length = geometry.padded();
+    const std::size_t columns = geometry.columns;
+    const std::vector<double> weights = angle_weights(geometry.angles);
+    std::vector<Term> filter;
+    for (const double ramp : ramp_response(geometry)) {
+        const double cycles = static_cast<double>(filter.size()) / static_cast<double>(length);
+        filter.push_back(ramp * (filter.empty() ? 1 : 2) / static_cast<double>(length) *
+                         std::polar(1.0, 2 * pi * cycles * geometry.center));
+    }
+    HostFft fft(length, Direction::forward);
+    for (std::size_t row = 0; row < geometry.rows(); ++row) {
+        const auto values = sinogram.subspan(row * columns, columns);
+        for (std::size_t column = 0; column < length; ++column)
+            fft.values()[column] = column < columns                ? values[column]
+                                   : column < (length + columns) / 2 ? values.back()
+                                                                     : values.front();
+        fft.execute();
+        const auto terms = fft.values().first(filter.size());
+        for (std::size_t k = 0; k < terms.size(); ++k)
+            terms[k] *= weights[row] * filter[k];
+        visit(geometry.angles[row], terms);
+    }
+}
+
+constexpr std::size_t window_width = 6;
+
+/// The exponential of a semicircle, by the distance in cells.
+double semicircle(double distance) {
+    const double share = 2 * distance / window_width;
+    return std::exp(2.3 * window_width * (std::sqrt(std::max(1 - share * share, 0.0)) - 1));
+}
+
+/// Its Fourier transform, by the midpoint rule.
+double semicircle_transform(double cycles_per_cell) {
+    constexpr int points = 100;
+    constexpr double step = window_width / 2.0 / points;
+    double sum = 0;
+    for (int point = 0; point < points; ++point)
+        sum += semicircle((point + 0.5) * step) * std::cos(2 * pi * cycles_per_cell * (point + 0.5) * step);
+    return 2 * sum * step;
+}
+
+/// The cells along one axis that a sample touches, and their weights.
+struct Footprint {
+    Footprint(double position, std::size_t length) {
+        const double first = std::ceil(position - window_width / 2.0);
+        std::size_t cell = static_cast<std::size_t>(first + static_cast<double>(length)) % length;
+        for (std::size_t index = 0; index < window_width; ++index) {
+            cells[index] = cell;
+            weights[index] = semicircle(first + static_cast<double>(index) - position);
+            cell = cell + 1 == length ? 0 : cell + 1;
+        }
+    }
+
+    std::array<std::size_t, window_width> cells{};
+    std::array<double, window_width> weights{};
+};
+
+} // namespace
+
+std::vector<double> reconstruct_on_host(const Geometry& geometry, std::span<const float> sinogram) {
+    const std::size_t length = geometry.padded();
+    const std::size_t n = geometry.columns;
+    // Pixel j lies at the whole coordinate j - n/2, plus half a pixel when n is even; rows run against y.
+    const std::size_t origin = n / 2;
+    const double half_pixel = n % 2 == 0 ? 0.5 : 0;
+
+    std::vector<Term> grid(length * length);
+    for_each_projection(geometry, sinogram, [&](double angle, std::span<const Term> terms) {
+        const double du = std::cos(angle);
+        const double dv = -std::sin(angle);
+        const Term turn = std::polar(1.0, 2 * pi * (du + dv) * half_pixel / static_cast<double>(length));
+        Term shift = 1;
+        for (std::size_t k = 0; k < terms.size(); ++k, shift *= turn) {
+            const Footprint across(du * static_cast<double>(k), length);
+            const Footprint down(dv * static_cast<double>(k), length);
+            const Term term = terms[k] * shift;
+            for (std::size_t j = 0; j < window_width; ++j)
+                for (std::size_t i = 0; i < window_width; ++i)
+                    grid[down.cells[j] * length + across.cells[i]] += term * (down.weights[j] * across.weights[i]);
+        }
+    });
+
+    const auto bin_of = [&](std::size_t pixel) { return (pixel + length - origin) % length; };
+    std::vector<double> taper(n);
+    for (std::size_t pixel = 0; pixel < n; ++pixel)
+        taper[pixel] = semicircle_transform((static_cast<double>(pixel) - static_cast<double>(origin)) /
+                                            static_cast<double>(length));
+    HostFft fft(length, Direction::inverse);
+    for (std::size_t v = 0; v < length; ++v) {
+        const auto row = std::span(grid).subspan(v * length, length);
+        std::ranges::copy(row, fft.values().begin());
+        fft.execute();
+        std::ranges::copy(fft.values(), row.begin());
+    }
+    std::vector<double> slice(n * n);
+    for (std::size_t x = 0; x < n; ++x) {
+        for (std::size_t v = 0, u = bin_of(x); v < length; ++v)
+            fft.values()[v] = grid[v * length + u];
+        fft.execute();
+        for (std::size_t y = 0; y < n; ++y)
+            slice[y * n + x] = fft.values()[bin_of(y)].real() / (taper[x] * taper[y]);
+    }
+    return slice;
+}
+
+Check check_by_summing(const Geometry& geometry, std::span<const float> sinogram, std::span<const float> slice) {
+    constexpr double tolerance = 2e-4; // a window 6 wide aliases about 1e-5, and a few pixels estimate that roughly
+    const std::size_t n = geometry.columns;
+    const double middle = static_cast<double>(n - 1) / 2;
+    Random random(1);
+    std::vector<std::size_t> pixels(32);
+    std::vector<float> got;
+    for (std::size_t& pixel : pixels) {
+        pixel = random.bits() % slice.size();
+        got.push_back(slice[pixel]);
+    }
+    std::vector<double> wanted(pixels.size());
+    for_each_projection(geometry, sinogram, [&](double angle, std::span<const Term> terms) {
+        for (std::size_t index = 0; index < pixels.size(); ++index) {
+            const std::size_t row = pixels[index] / n;
+            const double t = (static_cast<double>(pixels[index] % n) - middle) * std::cos(angle) +
+                             (middle - static_cast<double>(row)) * std::sin(angle);
+            const Term turn = std::polar(1.0, 2 * pi * t / static_cast<double>(geometry.padded()));
+            Term sum;
+            for (auto term = terms.rbegin(); term != terms.rend(); ++term)
+                sum = sum * turn + *term;
+            wanted[index] += sum.real();
+        }
+    });
+    return compare(got, wanted, tolerance, natural_level(geometry, sinogram));
+}
+
+double natural_level(const Geometry& geometry, std::span<const float> sinogram) {
+    double energy = 0;
+    for (const double value : sinogram)
+        energy += value * value;
+    return std::sqrt(energy / static_cast<double>(sinogram.size())) / static_cast<double>(geometry.columns);
+}
+
+} // namespace ridgeline::dfi

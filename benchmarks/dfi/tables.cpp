@@ -1,0 +1,89 @@
+#include "tables.h"
+
+#include <numbers>
+#include <numeric>
+
+namespace ridgeline::dfi {
+namespace {
+
+using std::numbers::pi;
+
+double factorial(std::size_t n) {
+    return std::tgamma(static_cast<double>(n) + 1);
+}
+
+QString horner(const std::vector<double>& coefficients, const QString& variable) {
+    QString expression;
+    for (auto coefficient = coefficients.rbegin(); coefficient != coefficients.rend(); ++coefficient) {
+        const QString literal = QString::number(*coefficient, 'e', 9) + 'f';
+        expression = expression.isEmpty() ? literal : QString("(%1 * (%2) + %3)").arg(expression, variable, literal);
+    }
+    return expression;
+}
+
+} // namespace
+
+Spokes::Spokes(const Geometry& geometry) : bins(static_cast<cl_int>(std::max<std::size_t>(8 * geometry.rows(), 256))) {
+    // The grid's second axis runs down the slice, against y.
+    const auto angle_of = [&](std::size_t row) { return folded(-geometry.angles[row]); };
+    std::vector<std::size_t> order(geometry.rows());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::stable_sort(order, {}, angle_of);
+
+    const std::vector<double> shares = angle_weights(geometry.angles);
+    for (const std::size_t row : order) {
+        const double x = std::cos(angle_of(row));
+        const double y = std::sin(angle_of(row));
+        const double pseudo_angle = 1 - x / (std::abs(x) + y);
+        while (static_cast<double>(first_in_bin.size()) <= pseudo_angle * bins / 2)
+            first_in_bin.push_back(static_cast<cl_int>(rows.size()));
+        const bool reversed = std::cos(angle_of(row) + geometry.angles[row]) < 0;
+        directions.emplace_back(x, y);
+        rows.push_back(reversed ? ~static_cast<cl_int>(row) : static_cast<cl_int>(row));
+        weights.push_back(static_cast<float>(shares[row]));
+    }
+    first_in_bin.resize(bins + 2, static_cast<cl_int>(rows.size()));
+}
+
+std::vector<Complex> spoke_filter(const Geometry& geometry) {
+    const std::vector<double> ramp = ramp_response(geometry);
+    const auto length = static_cast<double>(geometry.padded());
+    std::vector<Complex> filter(spoke_length(geometry));
+    for (std::size_t sample = 0; sample < spoke_margin + ramp.size(); ++sample) {
+        const double frequency = static_cast<double>(sample) - spoke_margin;
+        filter[sample] = ramp[static_cast<std::size_t>(std::abs(frequency))] / length *
+                         std::polar(1.0, 2 * pi * frequency * geometry.center / length);
+    }
+    return filter;
+}
+
+std::vector<Complex> corner_phases(const Geometry& geometry) {
+    const auto length = static_cast<double>(geometry.padded());
+    const double middle = static_cast<double>(geometry.columns - 1) / 2;
+    std::vector<Complex> phases(geometry.padded() * 3 / 2);
+    for (std::size_t index = 0; index < phases.size(); ++index)
+        phases[index] = std::polar(1.0, -2 * pi * (static_cast<double>(index) - length / 2) * middle / length);
+    return phases;
+}
+
+Defines window_polynomials() {
+    constexpr double radius = 2;
+    constexpr double beta = 9;
+    constexpr std::size_t degree = 9;
+
+    // I0(beta sqrt(q)) = sum_k (beta^2 q / 4)^k / k!^2. The series may be cut anywhere, since it is the cut series
+    // whose transform is divided out.
+    std::vector<double> window(degree + 1);
+    for (std::size_t k = 1; k <= degree; ++k)
+        window[k] = std::pow(beta * beta / 4, k) / std::pow(factorial(k), 2) / std::cyl_bessel_i(0, beta);
+
+    // Over the disc, q^k transforms to pi R^2 sum_j (-(pi R)^2 s)^j k! / (j! (k + j + 1)!).
+    std::vector<double> transform(degree + 1);
+    for (std::size_t j = 0; j <= degree; ++j)
+        for (std::size_t k = 1; k <= degree; ++k)
+            transform[j] += window[k] * pi * radius * radius * std::pow(-pi * pi * radius * radius, j) * factorial(k) /
+                            (factorial(j) * factorial(k + j + 1));
+    return {{"WINDOW(q)", horner(window, "q")}, {"WINDOW_TRANSFORM(s)", horner(transform, "s")}};
+}
+
+} // namespace ridgeline::dfi

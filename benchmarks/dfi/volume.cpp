@@ -1,0 +1,125 @@
+#include "volume.h"
+
+#include "reference.h"
+#include "sdk/base/error.h"
+#include "sdk/base/units.h"
+#include "sdk/compute/host_memory.h"
+#include "sdk/fft/fft.h"
+
+#include <future>
+
+namespace ridgeline::dfi {
+namespace {
+
+/// A sum of the pages in which each has a weight of its own, so that pages in the wrong order give another sum.
+std::vector<float> blend(std::span<const float> pages, std::size_t count) {
+    const std::size_t size = pages.size() / count;
+    std::vector<float> sum(size);
+    for (std::size_t page = 0; page < count; ++page) {
+        const float weight = (1 + static_cast<float>(page) / 4) / static_cast<float>(count);
+        for (std::size_t index = 0; index < size; ++index)
+            sum[index] += weight * pages[page * size + index];
+    }
+    return sum;
+}
+
+/// The reference's grid and its results, and two batches in flight at each end.
+std::size_t host_bytes(const Geometry& geometry, std::size_t batch) {
+    return geometry.padded() * geometry.padded() * sizeof(std::complex<double>) +
+           (2 * batch + 3) * (geometry.sinogram_size() + geometry.slice_size()) * sizeof(float);
+}
+
+std::size_t batch_within_host_memory(const Geometry& geometry, std::size_t batch) {
+    const std::size_t room = available_host_memory() / 2;
+    while (batch > 1 && host_bytes(geometry, batch) > room)
+        --batch;
+    if (host_bytes(geometry, batch) > room)
+        throw Unsupported(QString("a slice of this size needs %1 of host memory, and %2 can be spared")
+                              .arg(readable_bytes(host_bytes(geometry, batch)), readable_bytes(room)));
+    return batch;
+}
+
+} // namespace
+
+Volume::Volume(Task& task, const Fit& fit)
+    : task_(task), scan_(task),
+      batch_(fit(geometry(), batch_within_host_memory(geometry(), std::min(task.count("batch"), depth())))),
+      sinograms_(batch_ * geometry().sinogram_size()), slices_(batch_ * geometry().slice_size()) {
+    task.resolve("batch", static_cast<double>(batch_));
+    task.timed("read", [&] { read_batch(0, sinograms_); });
+    scan_.report_repairs(task);
+}
+
+void Volume::read_batch(std::size_t first, std::span<float> sinograms) {
+    const std::size_t size = geometry().sinogram_size();
+    const std::size_t count = std::min(batch_, depth() - first);
+    for (std::size_t index = 0; index < count; ++index)
+        scan_.read(first + index, sinograms.subspan(index * size, size));
+    std::ranges::fill(sinograms.subspan(count * size), 0);
+}
+
+Work Volume::work() const {
+    const auto length = static_cast<double>(geometry().padded());
+    const auto rows = static_cast<double>(geometry().rows());
+    // For a pair of slices: the transforms, and a complex multiply-add for each of the 4 pi cells that a sample meets.
+    const double pair_flops = rows * fft_flops(length) + fft_flops(length * length) + rows * length * 16 * std::numbers::pi;
+    const auto slices = static_cast<double>(batch_);
+    return {slices, slices * pair_flops / 2, static_cast<double>((sinograms_.size() + slices_.size()) * sizeof(float))};
+}
+
+Preview Volume::preview() const {
+    const auto picture = [&](const char* title, std::span<const float> pages, std::size_t height) {
+        const auto first = pages.first(height * geometry().columns);
+        return Picture{title, static_cast<int>(geometry().columns), static_cast<int>(height), {first.begin(), first.end()}};
+    };
+    return {picture("Sinogram", sinograms_, geometry().rows()), picture("Slice", slices_, geometry().columns)};
+}
+
+// Reconstruction is linear, so one reconstruction of a blend of the sinograms checks the whole batch.
+Check Volume::check() {
+    // The kernels' window lets in aliases of 0.1% of what lies outside the slice, rising to 0.3% in its corners.
+    constexpr double tolerance = 3e-3;
+    if (wanted_blend_.empty()) {
+        const std::vector<float> sinogram = blend(sinograms_, batch_);
+        wanted_blend_ = reconstruct_on_host(geometry(), sinogram);
+        level_ = natural_level(geometry(), sinogram);
+    }
+    return compare(blend(slices_, batch_), wanted_blend_, tolerance, level_);
+}
+
+void Volume::save(const QString& path, const Reconstruct& reconstruct) {
+    const StackShape shape = scan_.volume_shape();
+    const std::unique_ptr<StackWriter> writer = create_stack(path, shape);
+    std::vector<float> next_sinograms(shape.pages > batch_ ? sinograms_.size() : 0);
+    std::vector<float> outgoing(slices_.size());
+    std::future<void> reading;
+    std::future<void> writing;
+    for (std::size_t first = 0; first < shape.pages; first += batch_) {
+        task_.progress("reconstructing", static_cast<double>(first) / static_cast<double>(shape.pages));
+        if (reading.valid()) {
+            reading.get();
+            sinograms_.swap(next_sinograms);
+        }
+        if (first + batch_ < shape.pages)
+            reading = std::async(std::launch::async, [&, first] { read_batch(first + batch_, next_sinograms); });
+        if (first > 0)
+            reconstruct(sinograms_, slices_);
+        if (writing.valid())
+            writing.get();
+        slices_.swap(outgoing);
+        writing = std::async(std::launch::async, [&, first] {
+            for (std::size_t index = 0; index < std::min(batch_, shape.pages - first); ++index) {
+                const auto slice = std::span(outgoing).subspan(index * shape.page_size(), shape.page_size());
+                // Only the first batch meets the reference, but poison shows a later one that was not computed.
+                if (!std::ranges::all_of(slice, [](float value) { return std::isfinite(value); }))
+                    throw WrongResult(QString("slice %1 is not finite, or was never written").arg(first + index));
+                writer->append(slice);
+            }
+        });
+    }
+    writing.get();
+    writer->close();
+    scan_.report_repairs(task_);
+}
+
+} // namespace ridgeline::dfi

@@ -1,0 +1,47 @@
+#pragma once
+
+#include "scan.h"
+#include "sdk/job.h"
+
+namespace ridgeline::dfi {
+
+/// A scan taken a batch at a time: what the device's job and the host's have in common.
+class Volume {
+public:
+    /// Gives the batch size that can be had, for the one that is wanted.
+    using Fit = std::function<std::size_t(const Geometry&, std::size_t wanted)>;
+    using Reconstruct = std::function<void(std::span<const float> sinograms, std::span<float> slices)>;
+
+    /// Reads the first batch.
+    Volume(Task& task, const Fit& fit);
+
+    const Geometry& geometry() const { return scan_.geometry(); }
+    std::size_t depth() const { return scan_.volume_shape().pages; }
+    std::size_t batch() const { return batch_; }
+    std::span<const float> sinograms() const { return sinograms_; }
+
+    /// Where the job leaves that batch's slices, before it calls anything below.
+    std::span<float> slices() { return slices_; }
+
+    Work work() const;
+    Preview preview() const;
+
+    /// Holds every pixel of every slice against the host's reconstruction.
+    Check check();
+
+    /// Writes the first batch, then reconstructs and writes the others. Reading, computing and writing overlap.
+    void save(const QString& path, const Reconstruct& reconstruct);
+
+private:
+    void read_batch(std::size_t first, std::span<float> sinograms);
+
+    Task& task_;
+    Scan scan_;
+    std::size_t batch_;
+    std::vector<float> sinograms_;
+    std::vector<float> slices_;
+    std::vector<double> wanted_blend_;
+    double level_ = 0;
+};
+
+} // namespace ridgeline::dfi

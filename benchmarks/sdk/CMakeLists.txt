@@ -1,0 +1,42 @@
+# The vocabulary that programs and plugins share. It links no OpenCL, so its users cannot reach a driver.
+add_library(ridgeline-base SHARED
+    base/device_info.cpp
+    base/manifest.cpp
+    base/parameter.cpp
+    base/preview.cpp
+    base/units.cpp)
+target_include_directories(ridgeline-base PUBLIC ${PROJECT_SOURCE_DIR}/benchmarks)
+target_link_libraries(ridgeline-base PUBLIC Qt6::Core Qt6::Gui)
+ridgeline_precompile(ridgeline-base)
+
+add_library(ridgeline-sdk SHARED
+    benchmark.h
+    check.cpp
+    job.cpp
+    task.cpp
+    compute/cache.cpp
+    compute/device.cpp
+    compute/discovery.cpp
+    compute/host_memory.cpp
+    compute/opencl.cpp
+    compute/program.cpp
+    compute/queue.cpp
+    fft/clfft.cpp
+    fft/fft.cpp
+    fft/host_fft.cpp
+    fft/self_test.cpp
+    fft/vkfft.cpp
+    formats/npy.cpp
+    formats/picture_writer.cpp
+    formats/samples.cpp
+    formats/stack.cpp
+    formats/tiff.cpp)
+add_library(Ridgeline::sdk ALIAS ridgeline-sdk)
+target_link_libraries(ridgeline-sdk
+    PUBLIC ridgeline-base OpenCL::OpenCL
+    PRIVATE PkgConfig::CLFFT PkgConfig::FFTW TIFF::TIFF)
+ridgeline_embed_kernels(ridgeline-sdk common)
+ridgeline_precompile(ridgeline-sdk)
+# VkFFT's 30,000 lines only generate kernel source: optimising them would cost minutes and gain nothing.
+set_source_files_properties(fft/vkfft.cpp PROPERTIES
+    COMPILE_OPTIONS -O0 SKIP_PRECOMPILE_HEADERS ON SKIP_UNITY_BUILD_INCLUSION ON)

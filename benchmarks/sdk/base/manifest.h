@@ -1,0 +1,98 @@
+#pragma once
+
+#include "sdk/base/parameter.h"
+
+/// Names the plugin API. A plugin built for another one is refused.
+#define RIDGELINE_PLUGIN_IID "ridgeline.Benchmark/1"
+
+namespace ridgeline {
+
+/// Makes a case a curve: one row for each value of a parameter, labelled `case@value`.
+struct Curve {
+    QString parameter;
+    QMap<QString, QStringList> points; ///< by preset name; `full` falls back on `standard`
+
+    QStringList points_for(Preset preset) const;
+
+    static void fields(auto& self, auto&& visit) {
+        visit("parameter", self.parameter);
+        visit("points", self.points);
+    }
+};
+
+/// One thing that a benchmark measures.
+struct Case {
+    QString name;
+    QString summary;
+    QString unit;
+    Settings with; ///< fixed values that tell the plugin which case this is
+    std::optional<Curve> curve;
+
+    static void fields(auto& self, auto&& visit) {
+        visit("name", self.name);
+        visit("summary", self.summary);
+        visit("unit", self.unit);
+        visit("with", self.with);
+        visit("curve", self.curve);
+    }
+};
+
+/// The files that a benchmark reads or writes.
+struct FileKind {
+    QString summary;
+    QStringList extensions; ///< lower case, without the dot; "/" stands for a folder
+
+    bool matches(const QString& path) const;
+
+    /// ".tif, .npy or a folder"
+    QString valid_extensions() const;
+
+    static void fields(auto& self, auto&& visit) {
+        visit("summary", self.summary);
+        visit("extensions", self.extensions);
+    }
+};
+
+/// All that the programs know of a benchmark without loading it.
+struct Manifest {
+    QString name;
+    QString title;
+    QString summary;
+    int version = 1; ///< rises when the work changes
+    int order = 1000; ///< its place in lists and runs
+    std::optional<FileKind> input;
+    std::optional<FileKind> output;
+    std::vector<Parameter> parameters;
+    std::vector<Case> cases;
+    std::vector<Settings> tests; ///< small and awkward settings for the contract test, the smallest first
+
+    /// Throws Error when the manifest contradicts itself.
+    static Manifest from_json(const QJsonObject& object);
+
+    /// Null when there is none.
+    const Parameter* parameter(const QString& parameter_name) const;
+
+    static void fields(auto& self, auto&& visit) {
+        visit("name", self.name);
+        visit("title", self.title);
+        visit("summary", self.summary);
+        visit("version", self.version);
+        visit("order", self.order);
+        visit("input", self.input);
+        visit("output", self.output);
+        visit("parameters", self.parameters);
+        visit("cases", self.cases);
+        visit("tests", self.tests);
+    }
+};
+
+/// The `name` of each element.
+template <class Named>
+QStringList names_of(const std::vector<Named>& elements) {
+    QStringList names;
+    for (const Named& element : elements)
+        names.append(element.name);
+    return names;
+}
+
+} // namespace ridgeline

@@ -1,0 +1,36 @@
+#pragma once
+
+// All that a plugin needs, but for FFTs (sdk/fft/) and files (sdk/formats/).
+
+#include "sdk/base/error.h"
+#include "sdk/base/manifest.h"
+#include "sdk/compute/device.h"
+#include "sdk/job.h"
+#include "sdk/random.h"
+#include "sdk/task.h"
+
+#include <QObject>
+
+#include <memory>
+
+namespace ridgeline {
+
+/// A plugin's entry point. Derive from it, and declare:
+///     Q_OBJECT
+///     Q_PLUGIN_METADATA(IID RIDGELINE_PLUGIN_IID FILE "manifest.json")
+class Benchmark : public QObject {
+    Q_OBJECT
+
+public:
+    virtual std::unique_ptr<DeviceJob> on_device(Device& device, Task& task) const = 0;
+
+    virtual std::unique_ptr<HostJob> on_host(Task& /*task*/) const {
+        throw Unsupported("this benchmark has no host baseline");
+    }
+
+    /// Throws InputError for what the manifest cannot rule out: a bad file, or settings that do not suit it.
+    /// It is called before any work starts, and should be quick.
+    virtual void validate(Task& /*task*/) const {}
+};
+
+} // namespace ridgeline

@@ -1,0 +1,72 @@
+#include "sdk/compute/device.h"
+
+#include "sdk/base/error.h"
+#include "sdk/base/units.h"
+#include "sdk/compute/host_memory.h"
+#include "sdk/compute/program.h"
+
+namespace ridgeline {
+namespace {
+
+std::size_t capacity_of(const DeviceInfo& info) {
+    const std::size_t usable = info.global_memory / 8 * 7; // the driver and the display need some too
+    return info.shares_host_memory ? std::min(usable, available_host_memory() / 2) : usable;
+}
+
+} // namespace
+
+Device::Device(DeviceInfo info, cl::Context context, Task& task)
+    : info_(std::move(info)), context_(std::move(context)), device_(context_.getInfo<CL_CONTEXT_DEVICES>().front()),
+      queue_(context_), task_(task), capacity_(capacity_of(info_)) {}
+
+void Device::require(const QString& extension) const {
+    if (!info_.has(extension))
+        throw Unsupported("the device lacks " + extension);
+}
+
+std::size_t Device::room() const {
+    std::size_t used = 0;
+    for (const auto& weak : allocations_)
+        if (const auto allocation = weak.lock())
+            used += allocation->bytes;
+    return capacity_ - std::min(capacity_, used);
+}
+
+std::shared_ptr<Allocation> Device::allocate(std::size_t bytes, bool poisoned) {
+    const std::size_t limit = std::min<std::size_t>(room(), info_.largest_allocation);
+    if (bytes > limit)
+        throw Unsupported(QString("it needs a buffer of %1, and the device has room for one of %2")
+                              .arg(readable_bytes(bytes), readable_bytes(limit)));
+    auto allocation = std::make_shared<Allocation>(
+        Allocation{cl::Buffer(context_, CL_MEM_READ_WRITE, bytes), bytes, poisoned, queue_.handle(), &task_});
+    std::erase_if(allocations_, [](const auto& weak) { return weak.expired(); });
+    allocations_.push_back(allocation);
+    return allocation;
+}
+
+Kernel Device::kernel(const QString& file, const char* name, const Defines& defines) {
+    return task_.timed("build", [&] {
+        const QByteArray source = kernel_source(file, defines);
+        auto built = programs_.find(source);
+        if (built == programs_.end())
+            built = programs_.emplace(source, cached_program(context_, info_, source)).first;
+        const cl::Kernel made(built->second, name);
+        return Kernel{made, made.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(device_)};
+    });
+}
+
+void Device::poison() {
+    for (const auto& weak : allocations_) {
+        const auto allocation = weak.lock();
+        if (!allocation || !allocation->poisoned)
+            continue;
+        // Drivers fill one pattern at a time, so a longer one is faster.
+        if (allocation->bytes % sizeof(cl_ulong) == 0)
+            queue_.handle().enqueueFillBuffer(allocation->memory, ~cl_ulong{0}, 0, allocation->bytes);
+        else
+            queue_.handle().enqueueFillBuffer(allocation->memory, cl_uchar{0xFF}, 0, allocation->bytes);
+    }
+    queue_.finish();
+}
+
+} // namespace ridgeline

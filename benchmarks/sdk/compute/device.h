@@ -1,0 +1,67 @@
+#pragma once
+
+#include "sdk/base/device_info.h"
+#include "sdk/compute/queue.h"
+#include "sdk/variant.h"
+
+#include <map>
+
+namespace ridgeline {
+
+/// An OpenCL device for the length of one case. Building and copying are timed as stages of the task.
+class Device {
+public:
+    Device(DeviceInfo info, cl::Context context, Task& task);
+
+    const DeviceInfo& info() const { return info_; }
+    const cl::Context& context() const { return context_; }
+    const cl::Device& handle() const { return device_; }
+    Queue& queue() { return queue_; }
+    Task& task() { return task_; }
+
+    /// Throws Unsupported unless the device has the extension.
+    void require(const QString& extension) const;
+
+    /// Bytes that buffers may still take. On a device that shares the host's memory this is half of what the host
+    /// had free, which leaves as much for the reference and keeps the machine out of swap.
+    std::size_t room() const;
+
+    /// An array that the host fills. Throws Unsupported when it does not fit.
+    template <class T>
+    Buffer<T> input(std::size_t count) {
+        return Buffer<T>(allocate(count * sizeof(T), false));
+    }
+
+    template <class T>
+    Buffer<T> upload(const std::vector<T>& values) {
+        Buffer<T> buffer = input<T>(values.size());
+        buffer.write(values);
+        return buffer;
+    }
+
+    /// An array that kernels write, as a result or between stages. It is poisoned before the work that is checked.
+    template <class T>
+    Buffer<T> output(std::size_t count) {
+        return Buffer<T>(allocate(count * sizeof(T), true));
+    }
+
+    /// The kernel `name` of an embedded file such as "dfi/grid.cl".
+    Kernel kernel(const QString& file, const char* name, const Defines& defines = {});
+
+    /// Sets every bit of every output, which makes NaN of any float.
+    void poison();
+
+private:
+    std::shared_ptr<Allocation> allocate(std::size_t bytes, bool poisoned);
+
+    DeviceInfo info_;
+    cl::Context context_;
+    cl::Device device_;
+    Queue queue_;
+    Task& task_;
+    std::size_t capacity_;
+    std::vector<std::weak_ptr<Allocation>> allocations_;
+    std::map<QByteArray, cl::Program> programs_;
+};
+
+} // namespace ridgeline

@@ -1,0 +1,102 @@
+#include "sdk/compute/program.h"
+
+#include "sdk/base/error.h"
+#include "sdk/compute/cache.h"
+
+#include <QCryptographicHash>
+#include <QDirIterator>
+#include <QFile>
+#include <QRegularExpression>
+
+namespace ridgeline {
+namespace {
+
+// Without -w some drivers print a count of warnings about their own headers.
+constexpr const char* build_options = "-cl-std=CL1.2 -w";
+constexpr const char* kernel_root = ":/kernels/";
+
+QByteArray read_embedded(const QString& path) {
+    QFile file(path);
+    if (!file.open(QIODevice::ReadOnly))
+        throw Error(QString("the kernel file %1 is not embedded").arg(path));
+    return file.readAll();
+}
+
+QByteArray expand(const QString& file, QStringList& included) {
+    static const QRegularExpression directive(R"re(^#include "(.+)")re");
+    included.append(file);
+    const auto position = [&](int line) { return QString("#line %1 \"%2\"\n").arg(line).arg(file).toUtf8(); };
+    QByteArray source = position(1);
+    int number = 0;
+    for (const QByteArray& line : read_embedded(kernel_root + file).split('\n')) {
+        ++number;
+        const QRegularExpressionMatch match = directive.match(QString::fromUtf8(line));
+        if (match.hasMatch() && !included.contains(match.captured(1)))
+            source += expand(match.captured(1), included) + position(number + 1);
+        else
+            source += (match.hasMatch() ? QByteArray() : line) + '\n';
+    }
+    return source;
+}
+
+std::optional<cl::Program> from_binary(const cl::Context& context, const QByteArray& binary) {
+    try {
+        cl::Program program(context, context.getInfo<CL_CONTEXT_DEVICES>(), {{binary.begin(), binary.end()}});
+        program.build(build_options);
+        return program;
+    } catch (const cl::Error&) {
+        return std::nullopt;
+    }
+}
+
+} // namespace
+
+QByteArray kernel_source(const QString& file, const Defines& defines) {
+    QByteArray source;
+    for (const auto [name, value] : defines.values().asKeyValueRange())
+        source += QString("#define %1 %2\n").arg(name, value).toUtf8();
+    QStringList included;
+    return source + expand(file, included);
+}
+
+QByteArray embedded_kernels_digest() {
+    QStringList paths;
+    for (QDirIterator files(kernel_root, QDir::Files, QDirIterator::Subdirectories); files.hasNext();)
+        paths.append(files.next());
+    paths.sort();
+    QCryptographicHash hash(QCryptographicHash::Sha256);
+    for (const QString& path : paths)
+        hash.addData(read_embedded(path));
+    return hash.result();
+}
+
+cl::Program compile_program(const cl::Context& context, const QByteArray& source) {
+    cl::Program program(context, source.toStdString());
+    try {
+        program.build(build_options);
+    } catch (const cl::BuildError& failure) {
+        QString log;
+        for (const auto& [device, text] : failure.getBuildLog())
+            log += QString::fromStdString(text).trimmed();
+        throw Error(QString("the driver could not build a kernel: %1\n%2").arg(status_name(failure.err()), log));
+    }
+    return program;
+}
+
+cl::Program cached_program(const cl::Context& context, const DeviceInfo& device, const QByteArray& source) {
+    const CacheEntry entry("programs", device, build_options + source);
+    if (const auto binary = entry.load())
+        if (auto program = from_binary(context, *binary))
+            return *std::move(program);
+
+    cl::Program program = compile_program(context, source);
+    try {
+        if (const auto binaries = program.getInfo<CL_PROGRAM_BINARIES>(); !binaries.empty() && !binaries[0].empty())
+            entry.store({reinterpret_cast<const char*>(binaries[0].data()), std::ssize(binaries[0])});
+    } catch (const cl::Error&) {
+        entry.remove(); // a driver that gives no binary builds from source each time
+    }
+    return program;
+}
+
+} // namespace ridgeline

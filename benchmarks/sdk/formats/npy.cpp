@@ -1,0 +1,166 @@
+#include "sdk/base/error.h"
+#include "sdk/formats/codecs.h"
+#include "sdk/formats/samples.h"
+
+#include <QFile>
+#include <QRegularExpression>
+#include <QtEndian>
+
+#include <bit>
+#include <vector>
+
+// An NPY file is a magic string, a version, the header's length, a Python dictionary as text, and the array.
+
+namespace ridgeline {
+namespace {
+
+constexpr char native_order = std::endian::native == std::endian::little ? '<' : '>';
+
+class NpyReader final : public StackReader {
+public:
+    explicit NpyReader(const QString& path) : file_(path) {
+        if (!file_.open(QIODevice::ReadOnly))
+            fail(file_.errorString());
+        const QString header = read_header();
+        parse_type(field(header, "descr", R"(['"]([^'"]*)['"]|\[)"));
+        parse_shape(field(header, "shape", R"(\(([^)]*)\))"));
+        fortran_order_ = field(header, "fortran_order", "(True|False)") == "True";
+        start_ = file_.pos();
+        const double promised = static_cast<double>(shape_.pages) * static_cast<double>(shape_.height) *
+                                static_cast<double>(shape_.width) * static_cast<double>(type_.bytes);
+        if (promised > static_cast<double>(file_.size() - start_))
+            fail(QString("the file is cut off: its header promises %1 bytes of data, and it holds %2")
+                     .arg(promised, 0, 'f', 0)
+                     .arg(file_.size() - start_));
+    }
+
+    StackShape shape() const override { return shape_; }
+
+    void read(std::size_t page, std::span<float> values) override {
+        if (fortran_order_) {
+            read_scattered(page, values);
+            return;
+        }
+        const auto size = static_cast<qint64>(values.size() * type_.bytes);
+        bytes_.resize(static_cast<std::size_t>(size));
+        if (!file_.seek(start_ + static_cast<qint64>(page) * size) ||
+            file_.read(reinterpret_cast<char*>(bytes_.data()), size) != size)
+            fail(QString("page %1 cannot be read: %2").arg(page).arg(file_.errorString()));
+        type_.convert(bytes_.data(), values);
+    }
+
+private:
+    [[noreturn]] void fail(const QString& cause) const { throw InputError(file_.fileName(), cause); }
+
+    QString read_header() {
+        const QByteArray start = file_.read(8);
+        if (start.size() == 8 && (start[6] < 1 || start[6] > 3))
+            fail(QString("NPY version %1 is unknown; 1 to 3 can be read").arg(int{start[6]}));
+        const QByteArray digits = file_.read(start.size() == 8 && start[6] == 1 ? 2 : 4);
+        const qint64 length = qFromLittleEndian<quint32>(digits.leftJustified(4, '\0').constData());
+        if (length == 0 || length > file_.size() - file_.pos())
+            fail("the file is cut off within its header");
+        return QString::fromLatin1(file_.read(length));
+    }
+
+    QString field(const QString& header, const QString& key, const QString& value) const {
+        const auto match = QRegularExpression(QString(R"(['"]%1['"]\s*:\s*(?:%2))").arg(key, value)).match(header);
+        if (!match.hasMatch())
+            fail(QString("the NPY header has no valid '%1'").arg(key));
+        return match.captured(1);
+    }
+
+    void parse_type(const QString& description) {
+        using Kind = SampleType::Kind;
+        const auto match = QRegularExpression(R"(^([<>|=]?)([ubifc])(\d+)$)").match(description);
+        const QString letter = match.captured(2);
+        if (letter == "c")
+            fail("it holds complex numbers, where real ones are needed");
+        type_.kind = letter == "f" ? Kind::real : (letter == "i" ? Kind::signed_integer : Kind::unsigned_integer);
+        type_.bytes = match.captured(3).toULongLong();
+        type_.swapped = match.captured(1) == (native_order == '<' ? ">" : "<");
+        if (!type_.readable())
+            fail(QString("its type '%1' is no plain integer or float").arg(description));
+    }
+
+    void parse_shape(const QString& tuple) {
+        std::vector<std::size_t> lengths;
+        for (const QString& word : QString(tuple).remove('L').remove(' ').split(',', Qt::SkipEmptyParts))
+            lengths.push_back(word.toULongLong());
+        if (lengths.size() != 2 && lengths.size() != 3)
+            fail(QString("its shape is (%1), where 2 or 3 dimensions are needed").arg(tuple));
+        if (std::ranges::count(lengths, 0) > 0)
+            fail(QString("its shape (%1) holds nothing").arg(tuple));
+        const bool flat = lengths.size() == 2;
+        shape_ = {flat ? 1 : lengths[0], lengths[lengths.size() - 2], lengths.back(), flat};
+    }
+
+    /// In Fortran order the page index runs fastest, then the row; so each column is mapped and picked through.
+    void read_scattered(std::size_t page, std::span<float> values) {
+        const auto column_bytes = static_cast<qint64>(shape_.pages * shape_.height * type_.bytes);
+        std::vector<float> column(shape_.height);
+        for (std::size_t x = 0; x < shape_.width; ++x) {
+            uchar* mapped = file_.map(start_ + static_cast<qint64>(x) * column_bytes, column_bytes);
+            if (mapped == nullptr)
+                fail(file_.errorString());
+            type_.convert(reinterpret_cast<const std::byte*>(mapped) + page * type_.bytes, column, shape_.pages);
+            file_.unmap(mapped);
+            for (std::size_t y = 0; y < shape_.height; ++y)
+                values[y * shape_.width + x] = column[y];
+        }
+    }
+
+    QFile file_;
+    SampleType type_;
+    StackShape shape_;
+    bool fortran_order_ = false;
+    qint64 start_ = 0;
+    std::vector<std::byte> bytes_;
+};
+
+class NpyWriter final : public StackWriter {
+public:
+    NpyWriter(const QString& path, const StackShape& shape) : file_(path) {
+        require(file_.open(QIODevice::WriteOnly));
+        const QString pages = shape.flat ? QString() : QString("%1, ").arg(shape.pages);
+        QByteArray header = QString("{'descr': '%1f4', 'fortran_order': False, 'shape': (%2%3, %4), }")
+                                .arg(native_order)
+                                .arg(pages)
+                                .arg(shape.height)
+                                .arg(shape.width)
+                                .toLatin1();
+        constexpr int length = 118; // with the 10 bytes before it, the data starts at a multiple of 64
+        header = QByteArray("\x93NUMPY\x01\x00", 8) + char{length} + '\0' + header.leftJustified(length - 1) + '\n';
+        require(file_.write(header) == header.size());
+    }
+
+    void append(std::span<const float> page) override {
+        const auto size = static_cast<qint64>(page.size_bytes());
+        require(file_.write(reinterpret_cast<const char*>(page.data()), size) == size);
+    }
+
+    void close() override {
+        require(file_.flush());
+        file_.close();
+    }
+
+private:
+    void require(bool written) const {
+        if (!written)
+            throw InputError(file_.fileName(), file_.errorString());
+    }
+
+    QFile file_;
+};
+
+} // namespace
+
+std::unique_ptr<StackReader> open_npy(const QString& path) {
+    return std::make_unique<NpyReader>(path);
+}
+
+std::unique_ptr<StackWriter> create_npy(const QString& path, const StackShape& shape) {
+    return std::make_unique<NpyWriter>(path, shape);
+}
+
+} // namespace ridgeline

@@ -1,0 +1,58 @@
+#pragma once
+
+#include "sdk/base/preview.h"
+#include "sdk/check.h"
+#include "sdk/variant.h"
+
+#include <functional>
+
+namespace ridgeline {
+
+class Queue;
+
+/// What one iteration does.
+struct Work {
+    double amount = 0; ///< in the case's unit, without its prefix: operations, bytes, slices
+    double flops = 0;  ///< floating-point operations that the job cannot do without
+    double bytes = 0;  ///< the least traffic to and from the device's memory
+};
+
+/// One case, set up and ready to be run again and again.
+class Job {
+public:
+    Job() = default;
+    virtual ~Job();
+    Q_DISABLE_COPY_MOVE(Job)
+
+    virtual Work work() const = 0;
+
+    /// Compares what the last iteration wrote with an independent reference.
+    virtual Check check() = 0;
+
+    virtual Preview preview() { return {}; }
+
+    /// Writes the result for `process`, after one checked iteration. A job whose input comes in pieces loads each
+    /// further piece and calls `iterate` for it.
+    virtual void save(const QString& path, const std::function<void()>& iterate);
+};
+
+/// A job on an OpenCL device.
+class DeviceJob : public Job {
+public:
+    /// The variants that are worth trying on this device.
+    virtual Axes axes() const { return {}; }
+
+    /// Makes the kernels of one variant; called before the first iteration and for each variant that is tried.
+    virtual void build(const Variant& /*variant*/) {}
+
+    /// Enqueues one iteration. Every iteration leaves the same result.
+    virtual void enqueue(Queue& queue) = 0;
+};
+
+/// The same work in plain single-threaded C++: the `host` baseline.
+class HostJob : public Job {
+public:
+    virtual void run() = 0;
+};
+
+} // namespace ridgeline

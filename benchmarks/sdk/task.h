@@ -1,0 +1,80 @@
+#pragma once
+
+#include "sdk/base/parameter.h"
+#include "sdk/base/stage.h"
+
+#include <functional>
+
+namespace ridgeline {
+
+/// One case as a plugin sees it: the settings to read, and the place to say what it found and how far it is.
+class Task {
+public:
+    using Progress = std::function<void(const QString& phase, double fraction)>;
+
+    explicit Task(Settings settings, QString input = {}, Progress progress = {});
+
+    /// The user's file; empty when the plugin is to generate its input.
+    const QString& input() const { return input_; }
+
+    /// A parameter or one of the case's fixed values. The runner has validated it against the manifest.
+    QString text(const QString& name) const;
+    double number(const QString& name) const { return text(name).toDouble(); }
+    int integer(const QString& name) const { return text(name).toInt(); }
+    std::size_t count(const QString& name) const { return text(name).toULongLong(); }
+    bool flag(const QString& name) const { return text(name) == "true"; }
+    std::size_t bytes(const QString& name) const;
+
+    /// Records the value that was really used: what `auto` came to, or a size cut to fit.
+    void resolve(const QString& name, const QString& value) { resolved_[name] = value; }
+    void resolve(const QString& name, double value);
+    const Settings& resolved() const { return resolved_; }
+
+    /// Something that the user should know; it goes into the row's message, once. It replaces an earlier note on the
+    /// same `topic`.
+    void note(const QString& message, const QString& topic = {});
+    const QStringList& notes() const { return notes_; }
+
+    void progress(const QString& phase, double fraction) const;
+
+    /// Runs `work` and adds its time to a stage. Stages within it count toward this one alone.
+    template <class Function>
+    decltype(auto) timed(const QString& stage, Function&& work) {
+        const Timing timing(*this, stage);
+        return std::forward<Function>(work)();
+    }
+
+    /// Runs `work` without counting it toward any stage.
+    template <class Function>
+    decltype(auto) untimed(Function&& work) {
+        return timed({}, std::forward<Function>(work));
+    }
+
+    /// Adds a time that was measured elsewhere.
+    void add_stage(const Stage& stage) { ridgeline::add_stage(stages_, stage.name, stage.seconds); }
+    const std::vector<Stage>& stages() const { return stages_; }
+
+private:
+    class Timing {
+    public:
+        Timing(Task& task, QString stage);
+        ~Timing();
+        Q_DISABLE_COPY_MOVE(Timing)
+
+    private:
+        Task& task_;
+        QString stage_;
+        Stopwatch stopwatch_;
+    };
+
+    Settings settings_;
+    QString input_;
+    Progress progress_;
+    Settings resolved_;
+    QStringList notes_;
+    QStringList topics_;
+    std::vector<Stage> stages_;
+    int timing_depth_ = 0;
+};
+
+} // namespace ridgeline

@@ -1,0 +1,73 @@
+// The stages around dfi's two FFTs, as one program. `length` is the padded row's length and the grid's side.
+//
+//   sinograms  float   [slice][row][column]
+//   rows       float2  [pair][row][length]             slices 2p and 2p + 1 as real and imaginary parts
+//   polar      float4  [spoke][MARGIN + k][pair]       the samples at +k and -k along the spoke
+//   plane      float2  [pair][length][length]          in the FFT's order, with frequency 0 first
+//   slices     float   [slice][column][column]
+
+#include "common/complex.cl"
+#include "dfi/grid.cl"
+
+/// Past its end a row holds its last value; before its start, which is the far half of the padding, its first.
+float padded(global const float* row, int column, int columns, int length) {
+    return row[column < (length + columns) / 2 ? min(column, columns - 1) : 0];
+}
+
+// One work-item writes two neighbouring values of one padded row of one pair.
+kernel void pad(global const float* restrict sinograms, global float4* restrict rows, int columns, int row_count,
+                int length, int slice_count) {
+    const int column = 2 * get_global_id(0);
+    const uint line = get_global_id(1);
+    if (column >= length)
+        return;
+    const int pair = line / row_count;
+    global const float* real = sinograms + (size_t)(line + pair * row_count) * columns;
+    global const float* imaginary = real + (size_t)row_count * columns;
+    float4 values = 0;
+    if (2 * pair < slice_count)
+        values.even = (float2)(padded(real, column, columns, length), padded(real, column + 1, columns, length));
+    if (2 * pair + 1 < slice_count)
+        values.odd =
+            (float2)(padded(imaginary, column, columns, length), padded(imaginary, column + 1, columns, length));
+    rows[((size_t)line * length + column) / 2] = values;
+}
+
+// One work-item filters and weighs the frequencies +k and -k of one pair's row, and files them under its spoke.
+kernel void filter(global const float2* restrict rows, global const int* restrict spoke_rows,
+                   global const float* restrict spoke_weights, global const float2* restrict spoke_filter,
+                   global float4* restrict polar, int row_count, int spoke_length, int length) {
+    const int sample = (uint)get_global_id(0) / PAIRS;
+    const int pair = (uint)get_global_id(0) % PAIRS;
+    const int spoke = get_global_id(1);
+    if (sample >= spoke_length)
+        return;
+    const int code = spoke_rows[spoke];
+    global const float2* row = rows + (size_t)(pair * row_count + (code < 0 ? ~code : code)) * length;
+    const int k = sample - MARGIN;
+    const float2 factor = spoke_weights[spoke] * spoke_filter[sample];
+    const float2 ahead = complex_multiply(row[k < 0 ? length + k : k], factor);
+    const float2 behind = complex_multiply(row[k > 0 ? length - k : -k], conjugate(factor));
+    polar[((size_t)spoke * spoke_length + sample) * PAIRS + pair] =
+        code < 0 ? (float4)(behind, ahead) : (float4)(ahead, behind);
+}
+
+// One work-item divides the window's transform out of one pixel of every slice.
+kernel void crop(global const float2* restrict plane, global float* restrict slices, int columns, int length,
+                 int slice_count) {
+    const int x = get_global_id(0);
+    const int y = get_global_id(1);
+    if (x >= columns)
+        return;
+    const float2 frequency = ((float2)(x, y) - 0.5f * (columns - 1)) / length;
+    const float squared = frequency.x * frequency.x + frequency.y * frequency.y;
+    const float gain = 1 / WINDOW_TRANSFORM(squared);
+#pragma unroll
+    for (int pair = 0; pair < PAIRS; ++pair) {
+        const float2 values = gain * plane[((size_t)pair * length + y) * length + x];
+        if (2 * pair < slice_count)
+            slices[((size_t)(2 * pair) * columns + y) * columns + x] = values.x;
+        if (2 * pair + 1 < slice_count)
+            slices[((size_t)(2 * pair + 1) * columns + y) * columns + x] = values.y;
+    }
+}
