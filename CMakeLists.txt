@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(Ridgeline VERSION 0.1.0 DESCRIPTION "Checked OpenCL benchmarks" LANGUAGES C CXX)
 
 option(RIDGELINE_TESTS "Build the tests" OFF)
-option(RIDGELINE_WERROR "Treat compiler warnings as errors" OFF)
+option(RIDGELINE_WERROR "Treat compiler warnings as errors" $ENV{RIDGELINE_WERROR})
 option(RIDGELINE_PRECOMPILE "Precompile the standard and Qt Core headers" ON)
 
 if(NOT CMAKE_BUILD_TYPE)

@@ -46,5 +46,5 @@ get_property(plugins GLOBAL PROPERTY RIDGELINE_PLUGINS)
 add_dependencies(ridgeline ridgeline-worker ${plugins})
 
 foreach(target ridgeline-app ridgeline-measuring ridgeline-worker ridgeline)
-    ridgeline_precompile(${target})
+    ridgeline_conventions(${target})
 endforeach()

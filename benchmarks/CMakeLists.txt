@@ -5,5 +5,5 @@ file(GLOB manifests CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */man
 foreach(manifest IN LISTS manifests)
     cmake_path(GET manifest PARENT_PATH plugin)
     add_subdirectory(${plugin})
-    ridgeline_precompile(${plugin})
+    ridgeline_conventions(${plugin})
 endforeach()

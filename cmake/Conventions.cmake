@@ -28,7 +28,13 @@ if(RIDGELINE_PRECOMPILE)
         <QCoreApplication> <QDir> <QFile> <QJsonArray> <QJsonDocument> <QJsonObject> <QMap> <QProcess> <QTimer>)
 endif()
 
-function(ridgeline_precompile target)
+# `generated` is all that moc writes, which clang-tidy needs; it builds no code.
+set(CMAKE_AUTOGEN_ORIGIN_DEPENDS OFF)
+add_custom_target(generated)
+
+# Call it for every target.
+function(ridgeline_conventions target)
+    add_dependencies(generated ${target}_autogen)
     if(RIDGELINE_PRECOMPILE)
         target_precompile_headers(${target} REUSE_FROM ridgeline-precompiled)
     endif()

@@ -30,7 +30,8 @@ void print_manifest(Console& console, const Manifest& manifest) {
         console.print("\nParameters");
     for (const Parameter& parameter : manifest.parameters) {
         print_entry(console, parameter.name, parameter.help);
-        print_entry(console, {}, QString("Takes %1. Default: %2.").arg(parameter.valid_values(), defaults_of(parameter)));
+        print_entry(console, {},
+                    QString("Takes %1. Default: %2.").arg(parameter.valid_values(), defaults_of(parameter)));
     }
     if (manifest.input || manifest.output)
         console.print("\nFiles");

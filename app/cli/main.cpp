@@ -30,11 +30,13 @@ CLI::Option* add_each(CLI::App* command, const std::string& name, const std::fun
 }
 
 CLI::Option* add_list(CLI::App* command, const std::string& name, QStringList& target, const std::string& help) {
-    return add_each(command, name, [&target](const QString& text) { target.append(text); }, help);
+    return add_each(
+        command, name, [&target](const QString& text) { target.append(text); }, help);
 }
 
 CLI::Option* add_settings(CLI::App* command, std::vector<Assignment>& target, const std::string& help) {
-    return add_each(command, "--set", [&target](const QString& text) { target.push_back(Assignment::parse(text)); }, help);
+    return add_each(
+        command, "--set", [&target](const QString& text) { target.push_back(Assignment::parse(text)); }, help);
 }
 
 void add_timeout(CLI::App* command, double& target, const std::string& help) {
@@ -65,7 +67,8 @@ CLI::App* add_run(CLI::App& app, RunArguments& arguments) {
     add_list(run, "--case", options.cases, "Run only this case")->type_name("NAME")->delimiter(',');
     add_text(run, "--input", options.input, "Measure on this file instead of generated input")->type_name("FILE");
     add_text(run, "--csv", arguments.csv, "Write a row for each case as it ends")->type_name("FILE|-");
-    add_text(run, "--json", arguments.json, "Write the same, with samples, variants and properties")->type_name("FILE|-");
+    add_text(run, "--json", arguments.json, "Write the same, with samples, variants and properties")
+        ->type_name("FILE|-");
     add_text(run, "--previews", arguments.previews, "Save each preview as PNG")->type_name("DIR");
     add_timeout(run, arguments.timeout,
                 "The deadline for one case; the default is " + exact_number(Runner::default_timeout).toStdString());
@@ -77,7 +80,8 @@ CLI::App* add_process(CLI::App& app, ProcessArguments& arguments) {
     add_text(process, "BENCHMARK", arguments.benchmark, "One that reads files")->required();
     add_text(process, "INPUT", arguments.input, "The file to read")->required();
     add_text(process, "OUTPUT", arguments.output, "The file to write; its extension picks the format")->required();
-    add_list(process, "--device", arguments.devices, "An index, part of a name, cpu, gpu or host; the default is the best")
+    add_list(process, "--device", arguments.devices,
+             "An index, part of a name, cpu, gpu or host; the default is the best")
         ->type_name("SEL");
     add_settings(process, arguments.assignments, "A parameter; `list BENCHMARK` shows them")->type_name("NAME=VALUE");
     add_timeout(process, arguments.timeout, "A deadline; the default is none");

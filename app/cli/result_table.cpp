@@ -27,8 +27,8 @@ void ResultTable::print_heading(const Result& row) {
         console_.print();
     console_.print(console_.paint(QString("%1 on %2").arg(row.benchmark, row.device), Colour::bold) + "  " +
                    console_.paint(QString("%1, %2").arg(row.platform, row.device_id), Colour::dim));
-    QString heading = "  " + QString("case").leftJustified(title_width_) + QString("value").rightJustified(value_width) +
-                      QString(1 + unit_width, ' ');
+    QString heading = "  " + QString("case").leftJustified(title_width_) +
+                      QString("value").rightJustified(value_width) + QString(1 + unit_width, ' ');
     for (const char* figure : {"interval", "iteration", "check error"})
         heading += ' ' + QString(figure).rightJustified(figure_width);
     console_.print(console_.paint(heading, Colour::dim));
@@ -47,9 +47,9 @@ void ResultTable::add(const Result& row) {
     }
     line += console_.paint(readable_number(row.value.value_or(0)).rightJustified(value_width), Colour::green) + ' ' +
             row.unit.leftJustified(unit_width);
-    for (const QString& figure : {QString("±%1%").arg(100 * row.spread(), 0, 'f', 1),
-                                  readable_seconds(row.seconds.value_or(0)),
-                                  QString::number(row.check_error.value_or(0), 'g', 2)})
+    for (const QString& figure :
+         {QString("±%1%").arg(100 * row.spread(), 0, 'f', 1), readable_seconds(row.seconds.value_or(0)),
+          QString::number(row.check_error.value_or(0), 'g', 2)})
         line += ' ' + figure.rightJustified(figure_width);
     console_.print(row.message.isEmpty() ? line : line + "  " + console_.paint(row.message, Colour::yellow));
 }

@@ -31,7 +31,8 @@ Exit run_command(Console& console, const Catalog& catalog, const RunArguments& a
     const std::vector<Request> cases = plan_run(catalog, arguments.options);
     std::vector<ResultFile> files = open_result_files(arguments);
     const std::vector<DeviceInfo> devices = choose_devices(console, arguments.devices, arguments.timeout);
-    const auto previews = arguments.previews.isEmpty() ? std::nullopt : std::optional(PreviewFolder(arguments.previews));
+    const auto previews =
+        arguments.previews.isEmpty() ? std::nullopt : std::optional(PreviewFolder(arguments.previews));
     for (const QString& path : {arguments.csv, arguments.json})
         if (path == "-" || path == "/dev/stdout")
             console.yield_standard_output();

@@ -18,7 +18,8 @@ bool is_stream(const QString& path) {
 
 } // namespace
 
-ResultFile::ResultFile(QString path, Format format) : path_(std::move(path)), format_(format), stream_(is_stream(path_)) {
+ResultFile::ResultFile(QString path, Format format)
+    : path_(std::move(path)), format_(format), stream_(is_stream(path_)) {
     if (!stream_)
         const PendingFile writable(path_);
 }

@@ -50,8 +50,13 @@ Machine Machine::current() {
 RunRecord RunRecord::begin(Preset preset, std::vector<DeviceInfo> devices) {
     const QString time = timestamp();
     const QString unique = QString::asprintf("-%08x", QRandomGenerator::system()->generate());
-    return {result_format, QString(time).remove('-').remove(':') + unique, time, preset, Machine::current(),
-            std::move(devices), {}};
+    return {result_format,
+            QString(time).remove('-').remove(':') + unique,
+            time,
+            preset,
+            Machine::current(),
+            std::move(devices),
+            {}};
 }
 
 QByteArray RunRecord::to_json() const {

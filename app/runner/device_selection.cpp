@@ -41,7 +41,8 @@ std::vector<DeviceInfo> select_devices(const std::vector<DeviceInfo>& devices, c
         if (found.empty()) {
             QString choices;
             for (std::size_t index = 0; index < devices.size(); ++index)
-                choices += QString("\n  %1  %2 (%3)").arg(index).arg(devices[index].name, json::name_of(devices[index].type));
+                choices +=
+                    QString("\n  %1  %2 (%3)").arg(index).arg(devices[index].name, json::name_of(devices[index].type));
             throw InputError(QString("no device matches '%1'; choose cpu, gpu, all, host, or an index or part of a "
                                      "name from:%2")
                                  .arg(selector, choices));
@@ -55,8 +56,8 @@ std::vector<DeviceInfo> select_devices(const std::vector<DeviceInfo>& devices, c
 
 DeviceInfo best_device(const std::vector<DeviceInfo>& devices) {
     return *std::ranges::max_element(devices, {}, [](const DeviceInfo& device) {
-        return std::tuple(!device.is_host(), !device.is_cpu(), !device.shares_host_memory,
-                          device.compute_units * std::max(device.clock_mhz, 1));
+        return std::tuple(!device.is_host(), device.type != DeviceInfo::Type::other, !device.is_cpu(),
+                          !device.shares_host_memory, device.compute_units * std::max(device.clock_mhz, 1));
     });
 }
 

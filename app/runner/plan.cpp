@@ -79,16 +79,8 @@ void require_known(const Assignment& assignment, const Plugins& plugins) {
     if (offers.isEmpty())
         throw InputError(QString("'%1' is not a benchmark of this run; choose %2")
                              .arg(assignment.benchmark, join_alternatives(names)));
-    throw InputError(QString("there is no parameter '%1'; choose from:%2").arg(assignment.name, offers.join(QString())));
-}
-
-QStringList values_of(const Assignment& assignment, const Parameter& parameter, bool sweeps) {
-    const bool one_file = parameter.type == Parameter::Type::file && QFileInfo::exists(assignment.values);
-    QStringList values;
-    for (const QString& text : sweeps && !one_file ? assignment.values.split(',') : QStringList(assignment.values))
-        values.append(parameter.canonical(text));
-    values.removeDuplicates();
-    return values;
+    throw InputError(
+        QString("there is no parameter '%1'; choose from:%2").arg(assignment.name, offers.join(QString())));
 }
 
 /// A later assignment wins over an earlier one, and one that names the benchmark over one that does not.
@@ -100,9 +92,11 @@ Choices choices_for(const Manifest& manifest, std::vector<Assignment> assignment
         if (parameter == nullptr || !aims_at(assignment, manifest))
             continue;
         if (parameter->generated && has_input)
-            throw InputError(manifest.name, parameter->name + " shapes the generated input, so it does not go with a file");
+            throw InputError(manifest.name,
+                             parameter->name + " shapes the generated input, so it does not go with a file");
         try {
-            choices[parameter->name] = values_of(assignment, *parameter, sweeps);
+            choices[parameter->name] = sweeps ? parse_values(*parameter, assignment.values)
+                                              : QStringList(parameter->canonical(assignment.values));
         } catch (const InputError& failure) {
             throw InputError(manifest.name, failure.message());
         }
@@ -140,7 +134,8 @@ std::vector<Request> expand(const Plugin& plugin, const Case& measured, const Ch
     };
     const QString axis = measured.curve ? measured.curve->parameter : QString();
     for (const Parameter& parameter : manifest.parameters)
-        if (parameter.name != axis && parameter.applies_to(measured.name) && (!parameter.generated || base.input.isEmpty()))
+        if (parameter.name != axis && parameter.applies_to(measured.name) &&
+            (!parameter.generated || base.input.isEmpty()))
             multiply(parameter.name, choices.value(parameter.name, {parameter.default_for(base.preset)}), false);
     if (measured.curve)
         multiply(axis, choices.value(axis, measured.curve->points_for(base.preset)), true);
@@ -163,6 +158,15 @@ Assignment Assignment::parse(const QString& text) {
     if (!text.contains('=') || target.isEmpty())
         throw InputError(QString("'%1' is no setting; write NAME=VALUE or BENCHMARK.NAME=VALUE").arg(text));
     return {target.section('.', 0, -2), target.section('.', -1), text.section('=', 1)};
+}
+
+QStringList parse_values(const Parameter& parameter, const QString& text) {
+    const bool one_file = parameter.type == Parameter::Type::file && QFileInfo::exists(text);
+    QStringList values;
+    for (const QString& value : one_file ? QStringList(text) : text.split(','))
+        values.append(parameter.canonical(value));
+    values.removeDuplicates();
+    return values;
 }
 
 std::vector<Request> plan_run(const Catalog& catalog, const RunOptions& options) {

@@ -15,6 +15,9 @@ struct Assignment {
     static Assignment parse(const QString& text);
 };
 
+/// The distinct values of a sweep, in their canonical spelling. Throws InputError.
+QStringList parse_values(const Parameter& parameter, const QString& text);
+
 /// What the user asked to be measured.
 struct RunOptions {
     QStringList benchmarks; ///< empty for all, or for all that read `input`

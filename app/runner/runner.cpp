@@ -35,7 +35,8 @@ void Runner::start(const std::vector<Request>& cases, const std::vector<DeviceIn
     for (Request& request : waiting_)
         request.kind = Request::Kind::validate;
     for (auto first = cases.begin(); first != cases.end();) {
-        const auto last = std::find_if(first, cases.end(), [&](const Request& next) { return next.plugin != first->plugin; });
+        const auto last =
+            std::find_if(first, cases.end(), [&](const Request& next) { return next.plugin != first->plugin; });
         for (const DeviceInfo& device : devices)
             for (const Request& request : std::span(first, last))
                 waiting_.push_back(on_device(request, device, record_));

@@ -17,9 +17,8 @@ namespace ridgeline {
 Worker::Worker(QObject* parent) : QObject(parent) {
     deadline_.setSingleShot(true);
     deadline_.setTimerType(Qt::PreciseTimer);
-    connect(&deadline_, &QTimer::timeout, this, [this] {
-        abandon(Status::timeout, QString("no result after %1 s").arg(deadline_.interval() / 1000.0));
-    });
+    connect(&deadline_, &QTimer::timeout, this,
+            [this] { abandon(Status::timeout, QString("no result after %1 s").arg(deadline_.interval() / 1000.0)); });
     patience_.setSingleShot(true);
     connect(&patience_, &QTimer::timeout, this, &Worker::send);
 }
@@ -56,6 +55,7 @@ void Worker::send() {
 
 void Worker::spawn() {
     received_.clear();
+    printing_.clear();
     process_ = new QProcess;
     if (const QString& library = request_->device.library; !library.isEmpty())
         process_->setProcessEnvironment(with_only_driver(QProcessEnvironment::systemEnvironment(), library));
@@ -123,7 +123,12 @@ void Worker::read_frames() {
 void Worker::read_prints() {
     static const QRegularExpression compiler_chatter(R"(^\d+ warnings? generated\.$)");
     constexpr qsizetype kept_lines = 40;
-    for (const QString& line : QString::fromUtf8(process_->readAllStandardError()).split('\n', Qt::SkipEmptyParts)) {
+    constexpr qsizetype longest_line = 1 << 16;
+    printing_ += process_->readAllStandardError();
+    const bool hold_last = process_->state() != QProcess::NotRunning && printing_.size() < longest_line;
+    const QByteArray lines = printing_.left(hold_last ? printing_.lastIndexOf('\n') + 1 : printing_.size());
+    printing_.remove(0, lines.size());
+    for (const QString& line : QString::fromUtf8(lines).split('\n', Qt::SkipEmptyParts)) {
         if (compiler_chatter.match(line).hasMatch())
             continue;
         last_prints_.append(line);

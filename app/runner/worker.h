@@ -50,6 +50,7 @@ private:
     QTimer deadline_;
     QTimer patience_;
     QByteArray received_;
+    QByteArray printing_; ///< the start of a line
     QString phase_;
     QStringList last_prints_;
 };

@@ -33,7 +33,7 @@ CacheEntry tuning_entry(const Request& request, const Axes& axes) {
 void adopt(const Tuning& tuning, Subject& subject, Task& task, Result& row) {
     row.variant = tuning.variant;
     row.trials = tuning.trials;
-    if (const QString note = wrong_variants_note(tuning); !note.isEmpty())
+    if (const QString note = failed_variants_note(tuning); !note.isEmpty())
         task.note(note);
     subject.build(to_variant(tuning.variant));
 }
@@ -49,8 +49,8 @@ void build_tuned(const Request& request, Subject& subject, Task& task, Result& r
         } else {
             task.progress("tuning", 0);
             tuning = task.timed("tune", [&] { return tune(subject, Unit(row.unit), task); });
-            // A search that met wrong results may have met a passing fault, and is not worth keeping.
-            if (wrong_variants_note(tuning).isEmpty())
+            // A fault may pass, so a search that met one is not kept.
+            if (failed_variants_note(tuning).isEmpty())
                 entry.store(QJsonDocument(json::write(tuning).toObject()).toJson(QJsonDocument::Compact));
         }
     }

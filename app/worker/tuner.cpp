@@ -3,7 +3,7 @@
 namespace ridgeline {
 namespace {
 
-constexpr const char* wrong_prefix = "wrong: ";
+constexpr const char* unsupported_prefix = "unsupported: ";
 
 /// The best of a few short runs: disturbances only ever slow one down.
 double best_iteration_seconds(Subject& subject) {
@@ -44,10 +44,13 @@ public:
                 throw WrongResult(check.verdict());
             entry.checked = true;
         } catch (const WrongResult& failure) {
-            entry = {variant, 0, false, wrong_prefix + failure.message()};
+            entry = {variant, 0, false, "wrong: " + failure.message()};
             failure_ = std::current_exception();
+        } catch (const Unsupported& failure) {
+            entry = {variant, 0, false, unsupported_prefix + failure.message()};
+            failure_ = failure_ ? failure_ : std::current_exception();
         } catch (const std::exception& failure) {
-            entry = {variant, 0, false, describe(failure).section('\n', 0, 0)};
+            entry = {variant, 0, false, "error: " + describe(failure).section('\n', 0, 0)};
             failure_ = failure_ ? failure_ : std::current_exception();
         }
     }
@@ -58,20 +61,23 @@ public:
         std::ranges::sort(ranked, std::greater(), &Entry::rate);
         std::vector<Settings> close;
         for (const Entry& entry : ranked)
-            if (close.size() < 3 && entry.rate > 0.85 * ranked.front().rate)
+            if (close.size() < 3 && entry.rate > 0.5 * ranked.front().rate)
                 close.push_back(entry.variant);
         return close.size() > 1 ? close : std::vector<Settings>();
     }
 
-    std::optional<Settings> best() const { return leader() != nullptr ? std::optional(leader()->variant) : std::nullopt; }
+    std::optional<Settings> best() const {
+        return leader() != nullptr ? std::optional(leader()->variant) : std::nullopt;
+    }
 
     Tuning conclude() const {
         if (leader() == nullptr)
             std::rethrow_exception(failure_);
         Tuning tuning{leader()->variant, {}};
         for (const Entry& entry : entries_)
-            tuning.trials.push_back(
-                {entry.variant, entry.rate > 0 ? std::optional(unit_.score(entry.rate, 1)) : std::nullopt, entry.failure});
+            tuning.trials.push_back({entry.variant,
+                                     entry.rate > 0 ? std::optional(unit_.score(entry.rate, 1)) : std::nullopt,
+                                     entry.failure});
         return tuning;
     }
 
@@ -130,17 +136,21 @@ Tuning tune(Subject& subject, const Unit& unit, const Task& task) {
             }
         }
     }
-    for (const Settings& contender : search.contenders())
-        search.consider(contender);
+    // The choice is kept for later runs, so a busy moment must not decide it.
+    const Stopwatch playoff;
+    for (int round = 0; round < 3 && playoff.seconds() < 0.5; ++round)
+        for (const Settings& contender : search.contenders())
+            search.consider(contender);
     return search.conclude();
 }
 
-QString wrong_variants_note(const Tuning& tuning) {
-    QStringList wrong;
+QString failed_variants_note(const Tuning& tuning) {
+    QStringList failed;
     for (const Trial& trial : tuning.trials)
-        if (trial.failure.startsWith(wrong_prefix))
-            wrong.append(to_text(trial.variant).replace(';', ' '));
-    return wrong.isEmpty() ? QString() : "variants that gave wrong results were passed over: " + wrong.join(", ");
+        if (!trial.failure.isEmpty() && !trial.failure.startsWith(unsupported_prefix))
+            failed.append(
+                QString("%1 (%2)").arg(to_text(trial.variant).replace(';', ' '), trial.failure.section(':', 0, 0)));
+    return failed.isEmpty() ? QString() : "variants that failed were passed over: " + failed.join(", ");
 }
 
 } // namespace ridgeline

@@ -25,7 +25,7 @@ Settings starting_variant(const Axes& axes);
 /// When no variant passes, it throws what the most telling failure threw.
 Tuning tune(Subject& subject, const Unit& unit, const Task& task);
 
-/// The note for variants that ran and gave a wrong result, which points at the driver; empty when there are none.
-QString wrong_variants_note(const Tuning& tuning);
+/// The note for variants that gave an error or a wrong result, which points at the driver; empty when there are none.
+QString failed_variants_note(const Tuning& tuning);
 
 } // namespace ridgeline

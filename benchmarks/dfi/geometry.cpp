@@ -51,8 +51,8 @@ std::vector<double> angle_weights(const std::vector<double>& angles) {
     std::vector<double> weights(angles.size());
     for (std::size_t index = 0; index < count; ++index)
         for (const std::size_t row : rows_of[index])
-            weights[row] =
-                (gap_after((index + count - 1) % count) + gap_after(index)) / 2 / static_cast<double>(rows_of[index].size());
+            weights[row] = (gap_after((index + count - 1) % count) + gap_after(index)) / 2 /
+                           static_cast<double>(rows_of[index].size());
     return weights;
 }
 

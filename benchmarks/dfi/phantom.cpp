@@ -34,9 +34,11 @@ constexpr std::array<Ellipse, 10> head{{{1.0, 0.69, 0.92, 0, 0, 0},
 /// An ellipse's shadow is a half ellipse; each column takes the mean of two rays.
 void add_shadow(const Ellipse& ellipse, double scale, double angle, double center, std::span<float> row) {
     const double turned = angle - ellipse.tilt_degrees * std::numbers::pi / 180;
-    const double reach = scale * std::hypot(ellipse.half_width * std::cos(turned), ellipse.half_height * std::sin(turned));
+    const double reach =
+        scale * std::hypot(ellipse.half_width * std::cos(turned), ellipse.half_height * std::sin(turned));
     const double middle = center + scale * (ellipse.x * std::cos(angle) + ellipse.y * std::sin(angle));
-    const double height = 2 * ellipse.density * ellipse.half_width * ellipse.half_height * scale * scale / (reach * reach);
+    const double height =
+        2 * ellipse.density * ellipse.half_width * ellipse.half_height * scale * scale / (reach * reach);
     const auto column_at = [&](double position) {
         return static_cast<std::size_t>(std::clamp(position, 0.0, static_cast<double>(row.size())));
     };

@@ -56,9 +56,10 @@ Axes Pipeline::axes() const {
     if (device_.info().is_cpu())
         return {{"SPLIT", {1}}, {"TILE_WIDTH", {32, 8}}, {"TILE_HEIGHT", {8}}, {"CORE", {0}}};
     Axis split{"SPLIT", {}};
-    for (std::size_t count = pairs_; count > 0; count /= 2)
-        split.values.emplace_back(count);
-    return {split, {"TILE_WIDTH", {32, 16, 8}}, {"TILE_HEIGHT", {4, 8, 16}}, {"CORE", {core_radius}}};
+    for (const std::size_t count : {2, 1, 4})
+        if (count <= pairs_)
+            split.values.emplace_back(count);
+    return {split, {"TILE_WIDTH", {32, 16, 8}}, {"TILE_HEIGHT", {4, 8, 2}}, {"CORE", {core_radius}}};
 }
 
 void Pipeline::build(const Variant& variant) {
@@ -82,13 +83,16 @@ void Pipeline::enqueue(Queue& queue) {
     const auto columns = static_cast<std::size_t>(columns_);
     const auto rows = static_cast<std::size_t>(rows_);
     const auto length = static_cast<std::size_t>(length_);
-    const auto line = [](const Kernel& kernel) { return Range::Extent{std::min<std::size_t>(128, kernel.largest_group), 1}; };
+    const auto line = [](const Kernel& kernel) {
+        return Range::Extent{std::min<std::size_t>(128, kernel.largest_group), 1};
+    };
     const auto gather = [&](Kernel& kernel, const Range& range) {
         queue.stage("grid", kernel, range, polar_, directions_, first_in_bin_, corner_phases_, plane_, rows_,
                     spoke_length_, bins_, length_);
     };
 
-    queue.stage("pad", pad_, {{length / 2, pairs_ * rows}, line(pad_)}, sinograms_, plane_, columns_, rows_, length_, batch_);
+    queue.stage("pad", pad_, {{length / 2, pairs_ * rows}, line(pad_)}, sinograms_, plane_, columns_, rows_, length_,
+                batch_);
     row_fft_.enqueue(queue, "fft-rows");
     queue.stage("filter", filter_, {{spoke_length_ * pairs_, rows}, line(filter_)}, plane_, spoke_rows_, spoke_weights_,
                 spoke_filter_, polar_, rows_, spoke_length_, length_);

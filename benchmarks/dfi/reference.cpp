@@ -28,7 +28,7 @@ void for_each_projection(const Geometry& geometry, std::span<const float> sinogr
     for (std::size_t row = 0; row < geometry.rows(); ++row) {
         const auto values = sinogram.subspan(row * columns, columns);
         for (std::size_t column = 0; column < length; ++column)
-            fft.values()[column] = column < columns                ? values[column]
+            fft.values()[column] = column < columns                  ? values[column]
                                    : column < (length + columns) / 2 ? values.back()
                                                                      : values.front();
         fft.execute();

@@ -73,7 +73,8 @@ void Scan::read(std::size_t slice, std::span<float> sinogram) {
 
 void Scan::report_repairs(Task& task) const {
     if (repaired_ > 0)
-        task.note(QString("%1 values that were not finite were repaired from their neighbours").arg(repaired_), "repairs");
+        task.note(QString("%1 values that were not finite were repaired from their neighbours").arg(repaired_),
+                  "repairs");
 }
 
 } // namespace ridgeline::dfi

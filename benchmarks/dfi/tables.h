@@ -20,7 +20,7 @@ struct Spokes {
     explicit Spokes(const Geometry& geometry);
 
     std::vector<Complex> directions;
-    std::vector<cl_int> rows;   ///< the sinogram's row; its complement where folding reversed the spoke
+    std::vector<cl_int> rows; ///< the sinogram's row; its complement where folding reversed the spoke
     std::vector<float> weights;
 
     /// The first spoke at or past each of many equal steps of the pseudo-angle 1 - x / (|x| + y), which rises from

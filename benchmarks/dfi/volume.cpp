@@ -62,7 +62,8 @@ Work Volume::work() const {
     const auto length = static_cast<double>(geometry().padded());
     const auto rows = static_cast<double>(geometry().rows());
     // For a pair of slices: the transforms, and a complex multiply-add for each of the 4 pi cells that a sample meets.
-    const double pair_flops = rows * fft_flops(length) + fft_flops(length * length) + rows * length * 16 * std::numbers::pi;
+    const double pair_flops =
+        rows * fft_flops(length) + fft_flops(length * length) + rows * length * 16 * std::numbers::pi;
     const auto slices = static_cast<double>(batch_);
     return {slices, slices * pair_flops / 2, static_cast<double>((sinograms_.size() + slices_.size()) * sizeof(float))};
 }
@@ -70,7 +71,8 @@ Work Volume::work() const {
 Preview Volume::preview() const {
     const auto picture = [&](const char* title, std::span<const float> pages, std::size_t height) {
         const auto first = pages.first(height * geometry().columns);
-        return Picture{title, static_cast<int>(geometry().columns), static_cast<int>(height), {first.begin(), first.end()}};
+        return Picture{
+            title, static_cast<int>(geometry().columns), static_cast<int>(height), {first.begin(), first.end()}};
     };
     return {picture("Sinogram", sinograms_, geometry().rows()), picture("Slice", slices_, geometry().columns)};
 }

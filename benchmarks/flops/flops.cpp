@@ -25,7 +25,8 @@ public:
     Axes axes() const override {
         const DeviceInfo& info = device_.info();
         const std::size_t native = std::clamp<std::size_t>(info.vector_width * sizeof(float) / sizeof(T), 1, 16);
-        const auto forms = Recurrence<T>::integer ? Axis{"FORM", {"operators"}} : Axis{"FORM", {"fma", "operators", "mad"}};
+        const auto forms =
+            Recurrence<T>::integer ? Axis{"FORM", {"operators"}} : Axis{"FORM", {"fma", "operators", "mad"}};
         const auto widths = width_ != "auto" ? Axis{"WIDTH", {width_}}
                             : info.is_cpu()  ? Axis{"WIDTH", {std::bit_floor(native), 16, 8, 4}}
                                              : Axis{"WIDTH", {1, 2, 4}};
@@ -42,6 +43,7 @@ public:
     void build(const Variant& variant) override {
         kernel_ = device_.kernel("flops/multiply_add.cl", "multiply_add",
                                  variant + Defines{{"TYPE", type_},
+                                                   {"MULTIPLY_ADD", QString("by_" + variant.text("FORM"))},
                                                    {"COEFFICIENT", Recurrence<T>::half ? "float" : type_},
                                                    {"INTEGER", int{Recurrence<T>::integer}},
                                                    {"PERIOD", Recurrence<T>::period}});
@@ -81,7 +83,8 @@ template <class T>
 class HostFlops final : public HostJob {
 public:
     explicit HostFlops(Task& task)
-        : recurrence_(task.integer("steps")), lanes_(divide_up(task.integer("lanes"), chains)), results_(chains * lanes_) {}
+        : recurrence_(task.integer("steps")), lanes_(divide_up(task.integer("lanes"), chains)),
+          results_(chains * lanes_) {}
 
     void run() override {
         constexpr std::size_t period = Recurrence<T>::period;
@@ -101,8 +104,12 @@ public:
         }
     }
 
-    Work work() const override { return work_of(recurrence_, results_.size()); }
-    Check check() override { return recurrence_.check(results_, chains); }
+    Work work() const override {
+        return work_of(recurrence_, results_.size());
+    }
+    Check check() override {
+        return recurrence_.check(results_, chains);
+    }
 
 private:
     static constexpr std::size_t chains = 8;

@@ -48,7 +48,9 @@ public:
     Check check(std::span<const T> results, std::size_t chains) const {
         const std::size_t lanes = results.size() / chains;
         const auto wanted = reference(chains);
-        const auto wanted_at = [&](std::size_t index) { return wanted[index / lanes * period + index % lanes % period]; };
+        const auto wanted_at = [&](std::size_t index) {
+            return wanted[index / lanes * period + index % lanes % period];
+        };
         if constexpr (integer) {
             return compare_each(results.size(), [&](std::size_t index) { return results[index] == wanted_at(index); });
         } else {

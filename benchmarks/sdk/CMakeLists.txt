@@ -7,7 +7,7 @@ add_library(ridgeline-base SHARED
     base/units.cpp)
 target_include_directories(ridgeline-base PUBLIC ${PROJECT_SOURCE_DIR}/benchmarks)
 target_link_libraries(ridgeline-base PUBLIC Qt6::Core Qt6::Gui)
-ridgeline_precompile(ridgeline-base)
+ridgeline_conventions(ridgeline-base)
 
 add_library(ridgeline-sdk SHARED
     benchmark.h
@@ -36,7 +36,7 @@ target_link_libraries(ridgeline-sdk
     PUBLIC ridgeline-base OpenCL::OpenCL
     PRIVATE PkgConfig::CLFFT PkgConfig::FFTW TIFF::TIFF)
 ridgeline_embed_kernels(ridgeline-sdk common)
-ridgeline_precompile(ridgeline-sdk)
+ridgeline_conventions(ridgeline-sdk)
 # VkFFT's 30,000 lines only generate kernel source: optimising them would cost minutes and gain nothing.
 set_source_files_properties(fft/vkfft.cpp PROPERTIES
     COMPILE_OPTIONS -O0 SKIP_PRECOMPILE_HEADERS ON SKIP_UNITY_BUILD_INCLUSION ON)

@@ -68,7 +68,8 @@ Part gather(Spokes spokes, float2 cell, int lane, int lanes) {
     Part sum = along_spokes(spokes, cell, (low.y < 0 ? 0 : first) + lane, high.y < 0 ? spokes.count : end, lanes);
     // A window that crosses the u axis meets the far halves of the spokes at the other end of the list.
     if (low.y < 0 || high.y < 0) {
-        const Part far = along_spokes(spokes, -cell, (low.y < 0 ? first : 0) + lane, low.y < 0 ? spokes.count : end, lanes);
+        const Part far =
+            along_spokes(spokes, -cell, (low.y < 0 ? first : 0) + lane, low.y < 0 ? spokes.count : end, lanes);
         sum += MIRRORED(far);
     }
     return sum;

@@ -16,6 +16,7 @@
 
 typedef VECTOR(TYPE, WIDTH) Vector;
 
+// MULTIPLY_ADD is one of these forms.
 #define by_fma(a, x, b) fma(a, x, b)
 #define by_mad(a, x, b) mad(a, x, b)
 #if INTEGER && WIDTH == 1
@@ -25,8 +26,8 @@ typedef VECTOR(TYPE, WIDTH) Vector;
 #endif
 
 #define STEP                                                                                                           \
-    _Pragma("unroll") for (int chain = 0; chain < CHAINS; ++chain)                                                     \
-        x[chain] = JOIN(by_, FORM)(a, x[chain], INTEGER ? x[(chain + 1) % CHAINS] : b);
+    _Pragma("unroll") for (int chain = 0; chain < CHAINS; ++chain) x[chain] =                                          \
+        MULTIPLY_ADD(a, x[chain], INTEGER ? x[(chain + 1) % CHAINS] : b);
 
 kernel void multiply_add(global const Vector* restrict seeds, global Vector* restrict results, COEFFICIENT factor,
                          COEFFICIENT addend, int steps) {

@@ -58,7 +58,7 @@ struct Manifest {
     QString name;
     QString title;
     QString summary;
-    int version = 1; ///< rises when the work changes
+    int version = 1;  ///< rises when the work changes
     int order = 1000; ///< its place in lists and runs
     std::optional<FileKind> input;
     std::optional<FileKind> output;

@@ -26,7 +26,8 @@ QString tidy(const std::string& text) {
 
 DeviceInfo::Type type_of(const cl::Device& device) {
     const cl_device_type type = device.getInfo<CL_DEVICE_TYPE>();
-    // A simulator claims every type at once; it runs on the processor.
+    if ((type & CL_DEVICE_TYPE_CPU) != 0 && (type & CL_DEVICE_TYPE_GPU) != 0)
+        return DeviceInfo::Type::other; // a simulator claims every type at once
     if ((type & CL_DEVICE_TYPE_CPU) != 0)
         return DeviceInfo::Type::cpu;
     if ((type & CL_DEVICE_TYPE_GPU) != 0)

@@ -42,7 +42,8 @@ std::size_t room_in_groups(std::size_t room, const QString& root, QString group,
 std::size_t available_host_memory() {
     const auto free_kib = static_cast<std::size_t>(sysconf(_SC_AVPHYS_PAGES) * sysconf(_SC_PAGESIZE) / 1024);
     std::size_t room = number_in_file("/proc/meminfo", "MemAvailable:").value_or(free_kib) * 1024;
-    room = room_in_groups(room, "/sys/fs/cgroup", find_in_file("/proc/self/cgroup", "^0::(.*)$"), "memory.max", "anon ");
+    room =
+        room_in_groups(room, "/sys/fs/cgroup", find_in_file("/proc/self/cgroup", "^0::(.*)$"), "memory.max", "anon ");
     return room_in_groups(room, "/sys/fs/cgroup/memory", find_in_file("/proc/self/cgroup", ":memory:(.*)$"),
                           "memory.limit_in_bytes", "total_rss ");
 }

@@ -33,7 +33,8 @@ public:
 
 class ClFftPlan final : public FftPlan {
 public:
-    ClFftPlan(Device& device, Buffer<Complex> buffer, const FftShape& shape) : buffer_(std::move(buffer)), shape_(shape) {
+    ClFftPlan(Device& device, Buffer<Complex> buffer, const FftShape& shape)
+        : buffer_(std::move(buffer)), shape_(shape) {
         const std::array lengths{shape.width, shape.height};
         require_success(
             clfftCreateDefaultPlan(&plan_, device.context()(), shape.height > 1 ? CLFFT_2D : CLFFT_1D, lengths.data()),

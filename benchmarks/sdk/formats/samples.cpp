@@ -39,7 +39,8 @@ void SampleType::convert(const std::byte* source, std::span<float> values, std::
     if (kind == Kind::real && bytes == sizeof(float) && stride == 1 && !swapped)
         std::memcpy(values.data(), source, values.size_bytes());
     else
-        by_kind_and_size.at(static_cast<std::size_t>(kind)).at(std::countr_zero(bytes))(source, values, stride, swapped);
+        by_kind_and_size.at(static_cast<std::size_t>(kind))
+            .at(std::countr_zero(bytes))(source, values, stride, swapped);
 }
 
 } // namespace ridgeline

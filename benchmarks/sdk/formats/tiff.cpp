@@ -178,7 +178,8 @@ private:
         const auto [block_width, block_height] = block_size();
         const auto pixels = static_cast<double>(std::max(shape_.page_size(), block_width * block_height));
         const double needed = pixels * planes * static_cast<double>(sample_type().bytes);
-        if (block_width * block_height == 0 || needed > stored * (compression == COMPRESSION_NONE ? 1 : best_compression))
+        if (block_width * block_height == 0 ||
+            needed > stored * (compression == COMPRESSION_NONE ? 1 : best_compression))
             file_.fail(QString("page %1 claims %2 x %3 pixels, which its data cannot hold")
                            .arg(pages_.size())
                            .arg(shape_.width)

@@ -1,0 +1,54 @@
+find_package(Qt6 REQUIRED COMPONENTS Test)
+
+# Stand-ins for drivers that misbehave.
+foreach(name fault_layer broken_driver)
+    add_library(${name} MODULE support/${name}.cpp)
+    target_link_libraries(${name} PRIVATE Qt6::Core)
+    set_target_properties(${name} PROPERTIES AUTOMOC OFF LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+endforeach()
+
+find_file(OCLGRIND_DRIVER liboclgrind-rt-icd.so PATHS /usr/lib /usr/local/lib PATH_SUFFIXES oclgrind REQUIRED)
+find_program(LOCALEDEF localedef REQUIRED)
+add_custom_command(OUTPUT locales/de_DE.UTF-8/LC_NUMERIC
+    COMMAND ${CMAKE_COMMAND} -E make_directory locales
+    COMMAND ${LOCALEDEF} -i de_DE -f UTF-8 locales/de_DE.UTF-8
+    COMMENT "Making a locale with a decimal comma")
+add_custom_target(comma-locale DEPENDS locales/de_DE.UTF-8/LC_NUMERIC)
+
+add_library(ridgeline-test-support STATIC support/program.cpp support/scratch.cpp)
+target_link_libraries(ridgeline-test-support PUBLIC ridgeline-app ridgeline-sdk Qt6::Test)
+set_source_files_properties(support/program.cpp PROPERTIES COMPILE_DEFINITIONS
+    "TEST_BUILD_DIRECTORY=\"${CMAKE_CURRENT_BINARY_DIR}\";OCLGRIND_DRIVER=\"${OCLGRIND_DRIVER}\"")
+add_dependencies(ridgeline-test-support fault_layer broken_driver comma-locale)
+ridgeline_conventions(ridgeline-test-support)
+
+# ridgeline_add_test(FOLDER/NAME [LIBRARY...]) builds FOLDER/NAME_test.cpp.
+function(ridgeline_add_test path)
+    string(REPLACE "/" "-" name ${path})
+    add_executable(test-${name} ${path}_test.cpp)
+    target_link_libraries(test-${name} PRIVATE ridgeline-test-support ${ARGN})
+    # Beside bin/, so that a test finds the worker and the plugins as the programs do.
+    set_target_properties(test-${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+    add_dependencies(test-${name} ridgeline)
+    ridgeline_conventions(test-${name})
+    add_test(NAME ${name} COMMAND test-${name})
+    # Tests use PoCL alone, and keep out of the user's own folders.
+    set(home ${CMAKE_CURRENT_BINARY_DIR}/home)
+    set_tests_properties(${name} PROPERTIES TIMEOUT 900 ENVIRONMENT
+        "OCL_ICD_VENDORS=pocl.icd;OCL_ICD_FILENAMES=;POCL_DEVICES=pthread;QT_QPA_PLATFORM=offscreen;\
+XDG_CACHE_HOME=${home}/cache;XDG_CONFIG_HOME=${home}/config;XDG_DATA_HOME=${home}/data")
+endfunction()
+
+# The slowest come first, so that the others fill the time beside them.
+ridgeline_add_test(benchmarks/contract)
+ridgeline_add_test(benchmarks/dfi)
+ridgeline_add_test(benchmarks/flops)
+ridgeline_add_test(app/faults)
+ridgeline_add_test(app/commands)
+ridgeline_add_test(app/measuring ridgeline-measuring)
+ridgeline_add_test(app/planning)
+ridgeline_add_test(app/results)
+ridgeline_add_test(sdk/base)
+ridgeline_add_test(sdk/compute)
+ridgeline_add_test(sdk/formats TIFF::TIFF)
+ridgeline_add_test(ui/window ridgeline-ui QCustomPlotQt6::QCustomPlotQt6)

@@ -1,0 +1,116 @@
+// What every plugin owes, whatever it computes. The settings come from each manifest's "tests".
+
+#include "app/runner/catalog.h"
+#include "tests/support/program.h"
+
+#include <QRegularExpression>
+#include <QTest>
+
+using namespace ridgeline;
+using namespace ridgeline::test;
+
+namespace {
+
+/// The arguments for a plugin's cases; a curve runs the kernels of another case, so curves are left out.
+QString arguments_for(const Manifest& manifest, const Settings& settings) {
+    QString arguments = manifest.name + as_flags(settings);
+    for (const Case& measured : manifest.cases)
+        if (!measured.curve)
+            arguments += " --case " + measured.name;
+    return arguments;
+}
+
+void verify_scored(Program& run) {
+    VERIFY_STATUS(run, 0);
+    int scored = 0;
+    for (const Row& row : run.rows()) {
+        if (row["status"] == "unsupported") {
+            QVERIFY(!row["message"].isEmpty() && row["value"].isEmpty());
+            continue;
+        }
+        ++scored;
+        QVERIFY(0 < row["low"].toDouble() && row["low"].toDouble() <= row["value"].toDouble() &&
+                row["value"].toDouble() <= row["high"].toDouble());
+        QVERIFY(row["samples"].toInt() >= 5 && !row["check_error"].isEmpty() && !row["stages"].isEmpty());
+        QVERIFY2(!row["message"].contains("passed over") && !row["message"].contains("fell back"),
+                 qPrintable(row["message"]));
+    }
+    QVERIFY(scored > 0);
+}
+
+} // namespace
+
+class ContractTest : public QObject {
+    Q_OBJECT
+
+    /// A row for the first `count` test settings of each plugin.
+    static void add_rows(std::size_t count, const QStringList& device_types = {""}) {
+        QTest::addColumn<QString>("arguments");
+        QTest::addColumn<QString>("type");
+        const Catalog catalog = Catalog::installed();
+        for (const auto& [manifest, path] : catalog.plugins())
+            for (std::size_t index = 0; index < std::min(count, manifest.tests.size()); ++index)
+                for (const QString& type : device_types)
+                    QTest::addRow("%s %zu %s", qPrintable(manifest.name), index, qPrintable(type))
+                        << arguments_for(manifest, manifest.tests[index]) << type;
+    }
+
+private slots:
+    void describes_itself() {
+        const Catalog catalog = Catalog::installed();
+        QCOMPARE(catalog.problems(), QStringList());
+        QVERIFY(!catalog.plugins().empty());
+        for (const auto& [manifest, path] : catalog.plugins()) {
+            QVERIFY2(!manifest.title.isEmpty() && !manifest.summary.isEmpty() && manifest.tests.size() >= 2,
+                     qPrintable(path));
+            for (const Parameter& parameter : manifest.parameters)
+                QVERIFY2(!parameter.help.isEmpty() && !parameter.label.isEmpty(), qPrintable(parameter.name));
+            for (const Case& measured : manifest.cases)
+                QVERIFY2(!measured.summary.isEmpty(), qPrintable(measured.name));
+        }
+    }
+
+    void passes_at_small_and_awkward_sizes_data() { add_rows(100); }
+    void passes_at_small_and_awkward_sizes() {
+        QFETCH(QString, arguments);
+        Program run = quick_run(arguments + " --device 0 --device host");
+        verify_scored(run);
+    }
+
+    void fails_its_check_when_any_kernel_is_skipped_data() { add_rows(1); }
+    void fails_its_check_when_any_kernel_is_skipped() {
+        QFETCH(QString, arguments);
+        Program traced = quick_run(arguments, with_fault("trace"));
+        QStringList kernels;
+        for (const auto& match : QRegularExpression(R"(driver: launch (\w+))").globalMatch(traced.errors()))
+            kernels.append(match.captured(1));
+        kernels.removeAll("VkFFT_main"); // its self-test would notice, and clFFT take over
+        QVERIFY(!kernels.isEmpty());
+        for (const QString& kernel : kernels) {
+            Program run = quick_run(arguments, with_fault("skip:" + kernel));
+            QVERIFY2(run.status() == 1, qPrintable(kernel));
+            int wrong = 0;
+            for (const Row& row : run.rows()) {
+                wrong += row["status"] == "wrong" ? 1 : 0;
+                QCOMPARE(row["value"].isEmpty(), row["status"] != "ok");
+            }
+            QVERIFY2(wrong > 0, qPrintable(kernel));
+        }
+    }
+
+    // Oclgrind poses as each kind of device in turn, since they get different kernels.
+    void is_clean_under_oclgrind_data() { add_rows(1, {"cpu", "gpu"}); }
+    void is_clean_under_oclgrind() {
+        QFETCH(QString, arguments);
+        QFETCH(QString, type);
+        Environment environment = with_oclgrind();
+        environment.insert(with_fault(type));
+        Program run = quick_run(arguments, environment);
+        verify_scored(run);
+        QCOMPARE(run.rows().at(0)["platform"], "Oclgrind");
+        QVERIFY2(!run.errors().contains("driver:"), qPrintable(run.errors()));
+    }
+};
+
+QTEST_GUILESS_MAIN(ContractTest)
+#include "contract_test.moc"

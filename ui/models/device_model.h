@@ -1,0 +1,27 @@
+#pragma once
+
+#include "sdk/base/device_info.h"
+
+#include <QStandardItemModel>
+
+namespace ridgeline {
+
+/// Platforms, each with its devices, which can be ticked.
+class DeviceModel : public QStandardItemModel {
+public:
+    using QStandardItemModel::QStandardItemModel;
+
+    /// Ticks every device, and adds `host`, which is ticked only when there is no other.
+    void set_devices(std::vector<DeviceInfo> devices);
+
+    /// Null for a platform.
+    const DeviceInfo* device_at(const QModelIndex& index) const;
+    std::vector<DeviceInfo> ticked() const;
+    QColor colour_of(const QString& device_id) const;
+
+private:
+    std::vector<DeviceInfo> devices_;
+    std::vector<QStandardItem*> items_;
+};
+
+} // namespace ridgeline

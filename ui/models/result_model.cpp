@@ -1,0 +1,147 @@
+#include "ui/models/result_model.h"
+
+#include "sdk/base/units.h"
+#include "ui/theme.h"
+
+namespace ridgeline {
+namespace {
+
+QString status_text(const ResultModel::Entry& entry) {
+    const Result& row = entry.result;
+    if (entry.running)
+        return "running…";
+    const QString status = row.status == Status::ok ? "✓ checked" : json::name_of(row.status);
+    return row.message.isEmpty() ? status : status + (row.status == Status::ok ? "; " : ": ") + row.message;
+}
+
+QString text_of(const ResultModel::Entry& entry, int column) {
+    const Result& row = entry.result;
+    switch (column) {
+    case ResultModel::benchmark_column:
+        return row.benchmark;
+    case ResultModel::case_column:
+        return row.title();
+    case ResultModel::device_column:
+        return row.device;
+    case ResultModel::score_column:
+        return row.value ? readable_number(*row.value) + ' ' + row.unit : QString();
+    case ResultModel::interval_column:
+        return row.value ? QString("±%1%").arg(100 * row.spread(), 0, 'f', 1) : QString();
+    default:
+        return status_text(entry);
+    }
+}
+
+int alignment_of(int column) {
+    const bool figure = column == ResultModel::score_column || column == ResultModel::interval_column;
+    return Qt::AlignVCenter | (figure ? Qt::AlignRight : Qt::AlignLeft);
+}
+
+} // namespace
+
+bool same_case(const Result& one, const Result& other) {
+    return one.benchmark == other.benchmark && one.label == other.label && one.swept == other.swept;
+}
+
+void ResultModel::clear() {
+    beginResetModel();
+    entries_.clear();
+    endResetModel();
+}
+
+void ResultModel::begin(const Result& row, const QColor& colour) {
+    beginInsertRows({}, rowCount(), rowCount());
+    entries_.push_back({row, colour, {}, true});
+    endInsertRows();
+}
+
+void ResultModel::add_sample(double value) {
+    if (!has_running())
+        return;
+    entries_.back().result.sample_values.push_back(value);
+    announce_from(rowCount() - 1);
+}
+
+void ResultModel::set_preview(const Preview& preview) {
+    if (!has_running())
+        return;
+    entries_.back().preview = preview;
+    announce_from(rowCount() - 1);
+}
+
+void ResultModel::finish(const Result& row) {
+    if (!has_running())
+        return;
+    entries_.back().result = row;
+    entries_.back().running = false;
+    announce_from(0); // a new best changes the other rows' shares
+}
+
+void ResultModel::drop_unfinished() {
+    if (!has_running())
+        return;
+    beginRemoveRows({}, rowCount() - 1, rowCount() - 1);
+    entries_.pop_back();
+    endRemoveRows();
+}
+
+void ResultModel::announce_from(int row) {
+    emit dataChanged(index(row, 0), index(rowCount() - 1, columns - 1));
+}
+
+int ResultModel::rowCount(const QModelIndex& parent) const {
+    return parent.isValid() ? 0 : static_cast<int>(entries_.size());
+}
+
+int ResultModel::columnCount(const QModelIndex& parent) const {
+    return parent.isValid() ? 0 : columns;
+}
+
+double ResultModel::share_of_best(const Result& row) const {
+    if (!row.value)
+        return 0;
+    const bool rate = Unit(row.unit).higher_is_better();
+    double share = 1;
+    for (const Entry& entry : entries_)
+        if (const auto& other = entry.result.value; other && same_case(entry.result, row))
+            share = std::min(share, rate ? *row.value / *other : *other / *row.value);
+    return share;
+}
+
+QVariant ResultModel::data(const QModelIndex& index, int role) const {
+    if (!index.isValid())
+        return {};
+    const Entry& entry = entries_[index.row()];
+    switch (role) {
+    case Qt::DisplayRole:
+        return text_of(entry, index.column());
+    case Qt::ToolTipRole:
+        return plain_tooltip(index.column() == case_column ? to_text(entry.result.params).replace(';', '\n')
+                                                           : text_of(entry, index.column()));
+    case Qt::TextAlignmentRole:
+        return alignment_of(index.column());
+    case Qt::DecorationRole:
+        return index.column() == device_column ? QVariant(swatch(entry.colour)) : QVariant();
+    case Qt::ForegroundRole:
+        return index.column() == status_column && !entry.running && is_failure(entry.result.status)
+                   ? QVariant(QColor(0xd55e00))
+                   : QVariant();
+    case share_role:
+        return share_of_best(entry.result);
+    case colour_role:
+        return entry.colour;
+    default:
+        return {};
+    }
+}
+
+QVariant ResultModel::headerData(int section, Qt::Orientation orientation, int role) const {
+    static const QStringList titles{"Benchmark", "Case", "Device", "Score", "95%", "Status"};
+    if (orientation != Qt::Horizontal)
+        return {};
+    if (role == Qt::TextAlignmentRole)
+        return alignment_of(section);
+    return role == Qt::DisplayRole ? titles.value(section) : QVariant();
+}
+
+} // namespace ridgeline

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "ui/models/result_model.h"
+
+#include <QSplitter>
+#include <QTimer>
+
+class QPlainTextEdit;
+class QTreeView;
+
+namespace ridgeline {
+
+class CaseChart;
+class PreviewPanel;
+
+/// The table of a run, with the chart, the preview and the details of its selected row. The selection follows the
+/// run until the user picks an earlier row.
+class ResultsView : public QSplitter {
+public:
+    explicit ResultsView(ResultModel* model, QWidget* parent = nullptr);
+
+private:
+    QWidget* make_table_card();
+    void follow(int new_row);
+    void schedule_refresh();
+    void refresh();
+
+    ResultModel* model_;
+    CaseChart* chart_;
+    PreviewPanel* preview_;
+    QWidget* preview_card_;
+    QTreeView* table_;
+    QPlainTextEdit* details_;
+    QTimer redraw_;
+    const float* shown_pixels_ = nullptr; ///< tells whether the preview has changed
+};
+
+} // namespace ridgeline

@@ -1,0 +1,130 @@
+#include "ui/widgets/setup_panel.h"
+
+#include "sdk/base/error.h"
+#include "ui/theme.h"
+#include "ui/widgets/settings_form.h"
+
+#include <QLayout>
+#include <QScrollArea>
+#include <QStackedWidget>
+#include <QTabWidget>
+#include <QTextEdit>
+#include <QTreeView>
+
+namespace ridgeline {
+namespace {
+
+QTreeView* make_list(const QString& object_name, QAbstractItemModel* model) {
+    auto* view = new QTreeView;
+    view->setObjectName(object_name);
+    view->setModel(model);
+    view->setHeaderHidden(true);
+    view->setRootIsDecorated(false);
+    view->setItemsExpandable(false);
+    view->setIndentation(6);
+    view->setAllColumnsShowFocus(true);
+    view->setMinimumHeight(3 * view->fontMetrics().lineSpacing());
+    return view;
+}
+
+QWidget* titled_card(const QString& title, std::initializer_list<QWidget*> contents) {
+    QFrame* card = make_card();
+    card->layout()->addWidget(make_label("heading", title));
+    for (QWidget* content : contents)
+        card->layout()->addWidget(content);
+    return card;
+}
+
+} // namespace
+
+SetupPanel::SetupPanel(const Catalog& catalog, QWidget* parent)
+    : QSplitter(Qt::Vertical, parent), catalog_(catalog), devices_(new DeviceModel(this)),
+      benchmarks_(new BenchmarkModel(catalog, this)), device_tree_(make_list("devices", devices_)),
+      benchmark_list_(make_list("benchmarks", benchmarks_)), searching_(make_quiet_label("Asking the drivers…")),
+      inspector_(new QTabWidget), form_stack_(new QStackedWidget), properties_(new QTextEdit) {
+    addWidget(titled_card("Devices", {searching_, device_tree_}));
+    addWidget(titled_card("Benchmarks", {benchmark_list_}));
+    addWidget(make_inspector());
+    setChildrenCollapsible(false);
+    setHandleWidth(8);
+    const int list_height = 45 + 21 * std::min(benchmarks_->rowCount(), 7);
+    setSizes({150, list_height, 500 - list_height});
+    setStretchFactor(2, 1);
+    benchmark_list_->setColumnWidth(0, 15 * fontMetrics().averageCharWidth());
+
+    connect(device_tree_->selectionModel(), &QItemSelectionModel::currentChanged, this, &SetupPanel::show_properties);
+    connect(benchmark_list_->selectionModel(), &QItemSelectionModel::currentRowChanged, this,
+            [this](const QModelIndex& index) {
+                form_stack_->setCurrentIndex(index.row());
+                inspector_->setTabText(0, index.siblingAtColumn(0).data().toString() + " settings");
+                inspector_->setCurrentWidget(form_stack_);
+            });
+    connect(device_tree_, &QTreeView::clicked, this, [this] { inspector_->setCurrentWidget(properties_); });
+    connect(benchmark_list_, &QTreeView::clicked, this, [this] { inspector_->setCurrentWidget(form_stack_); });
+    benchmark_list_->setCurrentIndex(benchmarks_->index(0, 0));
+}
+
+QWidget* SetupPanel::make_inspector() {
+    for (const Plugin& plugin : catalog_.plugins()) {
+        auto* area = new QScrollArea;
+        area->setWidget(forms_.emplace_back(new SettingsForm(plugin.manifest)));
+        area->setWidgetResizable(true);
+        area->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+        form_stack_->addWidget(area);
+    }
+    properties_->setObjectName("properties");
+    properties_->setReadOnly(true);
+    inspector_->addTab(form_stack_, "Settings");
+    inspector_->addTab(properties_, "Device properties");
+    QFrame* card = make_card();
+    card->layout()->addWidget(inspector_);
+    return card;
+}
+
+void SetupPanel::show_properties(const QModelIndex& index) {
+    const DeviceInfo* device = devices_->device_at(index);
+    if (device == nullptr)
+        return;
+    QString html = "<p><b>" + device->name.toHtmlEscaped() + "</b></p><table cellspacing='3'>";
+    for (const auto& [label, value] : device->properties())
+        html += QString("<tr><td style='color: %1; white-space: nowrap; padding-right: 6px'>%2</td><td>%3</td></tr>")
+                    .arg(QPalette().color(QPalette::PlaceholderText).name(), label, value.toHtmlEscaped());
+    properties_->setHtml(html + "</table>");
+    properties_->setWordWrapMode(QTextOption::WrapAtWordBoundaryOrAnywhere);
+}
+
+void SetupPanel::set_devices(std::vector<DeviceInfo> devices) {
+    searching_->hide();
+    devices_->set_devices(std::move(devices));
+    device_tree_->expandAll();
+    device_tree_->setCurrentIndex(devices_->index(0, 0, devices_->index(0, 0)));
+}
+
+void SetupPanel::set_preset(Preset preset) {
+    for (SettingsForm* form : forms_)
+        form->set_preset(preset);
+}
+
+void SetupPanel::use_input(const QString& path) {
+    const int selected = std::max(benchmark_list_->currentIndex().row(), 0);
+    for (int step = 0; step < benchmarks_->rowCount(); ++step) {
+        const int row = (selected + step) % benchmarks_->rowCount();
+        if (const auto& kind = catalog_.plugins()[row].manifest.input; kind && kind->matches(path)) {
+            forms_[row]->set_input(path);
+            benchmarks_->set_ticked(row, true);
+            benchmark_list_->setCurrentIndex(benchmarks_->index(row, 0));
+            return;
+        }
+    }
+    throw InputError(path, "no benchmark reads this kind of file");
+}
+
+std::vector<Request> SetupPanel::plan() const {
+    std::vector<Request> cases;
+    for (int row = 0; row < benchmarks_->rowCount(); ++row)
+        if (benchmarks_->ticked(row))
+            std::ranges::move(plan_run(catalog_, forms_[row]->options()), std::back_inserter(cases));
+    return cases;
+}
+
+} // namespace ridgeline

@@ -1,0 +1,52 @@
+#pragma once
+
+#include "app/runner/plan.h"
+#include "ui/models/benchmark_model.h"
+#include "ui/models/device_model.h"
+
+#include <QSplitter>
+
+class QLabel;
+class QStackedWidget;
+class QTabWidget;
+class QTextEdit;
+class QTreeView;
+
+namespace ridgeline {
+
+class SettingsForm;
+
+/// What to run: the devices, the benchmarks, and the settings or properties of whichever was selected last.
+class SetupPanel : public QSplitter {
+public:
+    explicit SetupPanel(const Catalog& catalog, QWidget* parent = nullptr);
+
+    void set_devices(std::vector<DeviceInfo> devices);
+    void set_preset(Preset preset);
+
+    /// Gives the file to the selected benchmark, or else to the next that reads its kind. Throws InputError when there
+    /// is none.
+    void use_input(const QString& path);
+
+    const DeviceModel& devices() const { return *devices_; }
+
+    /// The cases of the ticked benchmarks. Throws InputError for a bad setting.
+    std::vector<Request> plan() const;
+
+private:
+    QWidget* make_inspector();
+    void show_properties(const QModelIndex& index);
+
+    const Catalog& catalog_;
+    DeviceModel* devices_;
+    BenchmarkModel* benchmarks_;
+    QTreeView* device_tree_;
+    QTreeView* benchmark_list_;
+    QLabel* searching_;
+    QTabWidget* inspector_;
+    QStackedWidget* form_stack_;
+    QTextEdit* properties_;
+    std::vector<SettingsForm*> forms_;
+};
+
+} // namespace ridgeline
