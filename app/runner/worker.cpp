@@ -37,7 +37,7 @@ void Worker::ask(const Request& request, double timeout_seconds) {
     deadline_.setInterval(static_cast<int>(std::ceil(std::min(timeout_seconds * 1000, 2e9))));
     // Wait for the last process to let go of its device, but not for one that is stuck in the kernel.
     constexpr int longest_wait_ms = 3000;
-    patience_.start(retired_ && retired_->state() != QProcess::NotRunning ? longest_wait_ms : 0);
+    patience_.start(!retired_.isNull() && retired_->state() != QProcess::NotRunning ? longest_wait_ms : 0);
 }
 
 void Worker::stop() {
@@ -47,9 +47,9 @@ void Worker::stop() {
 void Worker::send() {
     if (deadline_.interval() > 0)
         deadline_.start();
-    if (!process_)
+    if (process_.isNull())
         spawn();
-    if (process_ && request_)
+    if (!process_.isNull() && request_)
         process_->write(Frame::of(Frame::Kind::request, *request_).bytes());
 }
 

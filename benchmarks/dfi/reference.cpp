@@ -140,8 +140,8 @@ Check check_by_summing(const Geometry& geometry, std::span<const float> sinogram
                              (middle - static_cast<double>(row)) * std::sin(angle);
             const Term turn = std::polar(1.0, 2 * pi * t / static_cast<double>(geometry.padded()));
             Term sum;
-            for (auto term = terms.rbegin(); term != terms.rend(); ++term)
-                sum = sum * turn + *term;
+            for (std::size_t k = terms.size(); k-- > 0;)
+                sum = sum * turn + terms[k];
             wanted[index] += sum.real();
         }
     });

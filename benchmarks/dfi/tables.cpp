@@ -14,8 +14,8 @@ double factorial(std::size_t n) {
 
 QString horner(const std::vector<double>& coefficients, const QString& variable) {
     QString expression;
-    for (auto coefficient = coefficients.rbegin(); coefficient != coefficients.rend(); ++coefficient) {
-        const QString literal = QString::number(*coefficient, 'e', 9) + 'f';
+    for (std::size_t power = coefficients.size(); power-- > 0;) {
+        const QString literal = QString::number(coefficients[power], 'e', 9) + 'f';
         expression = expression.isEmpty() ? literal : QString("(%1 * (%2) + %3)").arg(expression, variable, literal);
     }
     return expression;

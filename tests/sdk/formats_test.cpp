@@ -110,8 +110,7 @@ private slots:
     void a_file_cut_anywhere_is_refused_when_opened() {
         for (const QString name : {"cut.npy", "cut.tif"}) {
             const QByteArray whole = read_file(scratch_.write(name, counting({3, 4, 5})));
-            // A TIFF's last four bytes say only that no page follows.
-            for (qsizetype length = 0; length < whole.size() - 4; ++length)
+            for (qsizetype length = 0; length < whole.size(); ++length)
                 QVERIFY2(
                     thrown_by<InputError>([&] { open_stack(scratch_.write(name, whole.left(length))); }).contains(name),
                     qPrintable(QString("%1 at %2 of %3").arg(name).arg(length).arg(whole.size())));

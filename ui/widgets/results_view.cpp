@@ -63,9 +63,12 @@ ResultsView::ResultsView(ResultModel* model, QWidget* parent)
     redraw_.setSingleShot(true);
     redraw_.setInterval(250);
     connect(&redraw_, &QTimer::timeout, this, &ResultsView::refresh);
-    connect(model_, &ResultModel::dataChanged, this, &ResultsView::schedule_refresh);
+    connect(model_, &ResultModel::dataChanged, this, &ResultsView::follow);
     connect(model_, &ResultModel::modelReset, this, &ResultsView::refresh);
-    connect(model_, &ResultModel::rowsInserted, this, [this](const QModelIndex& /*parent*/, int row) { follow(row); });
+    connect(model_, &ResultModel::rowsInserted, this, [this](const QModelIndex& /*parent*/, int row) {
+        if (table_->currentIndex().row() == row - 1)
+            table_->scrollToBottom();
+    });
     connect(table_->selectionModel(), &QItemSelectionModel::currentRowChanged, this, [this] {
         if (!redraw_.isActive() || table_->hasFocus())
             QTimer::singleShot(0, this, &ResultsView::refresh);
@@ -81,13 +84,13 @@ QWidget* ResultsView::make_table_card() {
     table_->setAllColumnsShowFocus(true);
     table_->setItemDelegateForColumn(ResultModel::score_column, new ScoreDelegate(table_));
     int column = 0;
-    for (const int letters : {12, 17, 29, 31, 9})
+    for (const int letters : {13, 20, 29, 29, 9})
         table_->setColumnWidth(column++, letters * fontMetrics().averageCharWidth() * 11 / 10);
 
     details_->setObjectName("details");
     details_->setReadOnly(true);
     details_->setFrameShape(QFrame::NoFrame);
-    details_->setFixedHeight(4 * fontMetrics().lineSpacing() + 10);
+    details_->setFixedHeight(5 * fontMetrics().lineSpacing() + 8);
     QPalette quiet = details_->palette();
     quiet.setColor(QPalette::Text, quiet.color(QPalette::PlaceholderText));
     details_->setPalette(quiet);
@@ -97,15 +100,13 @@ QWidget* ResultsView::make_table_card() {
     return card;
 }
 
-void ResultsView::follow(int new_row) {
-    schedule_refresh();
-    if (table_->currentIndex().row() >= new_row - 1 || !table_->currentIndex().isValid())
-        table_->setCurrentIndex(model_->index(new_row, 0));
-}
-
-void ResultsView::schedule_refresh() {
+// A new row is selected when it has something to show, so the last chart stays up while it builds and tunes.
+void ResultsView::follow() {
     if (!redraw_.isActive())
         redraw_.start();
+    const int last = model_->rowCount() - 1;
+    if (table_->currentIndex().row() == last - 1)
+        table_->setCurrentIndex(model_->index(last, 0));
 }
 
 void ResultsView::refresh() {

@@ -21,8 +21,7 @@ public:
 
 private:
     QWidget* make_table_card();
-    void follow(int new_row);
-    void schedule_refresh();
+    void follow();
     void refresh();
 
     ResultModel* model_;

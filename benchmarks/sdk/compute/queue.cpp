@@ -10,7 +10,8 @@ Queue::Queue(const cl::Context& context)
     : queue_(context, context.getInfo<CL_CONTEXT_DEVICES>().front(), CL_QUEUE_PROFILING_ENABLE) {}
 
 void Queue::launch(const char* name, const Kernel& kernel, const Range& range) {
-    const auto [width, height] = range.group;
+    const std::size_t width = range.group[0];
+    const std::size_t height = range.group[1];
     if (width * height > kernel.largest_group)
         throw Unsupported(QString("the stage '%1' needs work-groups of %2, and the device allows it %3")
                               .arg(name)
@@ -78,11 +79,15 @@ std::vector<Stage> Queue::profile(const std::function<void()>& iteration, Task& 
     });
     finish();
     clock_ = Clock::events;
-    const Stopwatch stopwatch;
-    iteration();
-    finish();
-    if (auto stages = stages_from_events(stopwatch.seconds()))
-        return *std::move(stages);
+    // A first launch may include compiling, which no event shows.
+    for (int attempt = 0; attempt < 2; ++attempt) {
+        spans_.clear();
+        const Stopwatch stopwatch;
+        iteration();
+        finish();
+        if (auto stages = stages_from_events(stopwatch.seconds()))
+            return *std::move(stages);
+    }
 
     task.note("the driver's event times contradict the host's clock, so stages were timed on the host");
     clock_ = Clock::host;

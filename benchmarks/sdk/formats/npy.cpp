@@ -41,7 +41,7 @@ public:
             read_scattered(page, values);
             return;
         }
-        const auto size = static_cast<qint64>(values.size() * type_.bytes);
+        const qint64 size = values.size() * type_.bytes;
         bytes_.resize(static_cast<std::size_t>(size));
         if (!file_.seek(start_ + static_cast<qint64>(page) * size) ||
             file_.read(reinterpret_cast<char*>(bytes_.data()), size) != size)
@@ -97,7 +97,7 @@ private:
 
     /// In Fortran order the page index runs fastest, then the row; so each column is mapped and picked through.
     void read_scattered(std::size_t page, std::span<float> values) {
-        const auto column_bytes = static_cast<qint64>(shape_.pages * shape_.height * type_.bytes);
+        const qint64 column_bytes = shape_.pages * shape_.height * type_.bytes;
         std::vector<float> column(shape_.height);
         for (std::size_t x = 0; x < shape_.width; ++x) {
             uchar* mapped = file_.map(start_ + static_cast<qint64>(x) * column_bytes, column_bytes);

@@ -5,6 +5,7 @@
 #include <QFile>
 #include <QFileInfo>
 #include <QRegularExpression>
+#include <QtEndian>
 
 #include <tiffio.h>
 
@@ -71,6 +72,8 @@ public:
             if (TIFFReadDirectory(file_.handle()) == 0)
                 file_.fail(QString("the file is damaged or cut off after %1 pages").arg(pages_.size()));
         } while (true);
+        if (!directory_is_whole(path))
+            file_.fail(QString("the file is cut off after %1 pages").arg(pages_.size()));
         if (promised > pages_.size())
             file_.fail(QString("its ImageJ description promises %1 pages, and it lists %2; save it as BigTIFF")
                            .arg(promised)
@@ -112,6 +115,19 @@ private:
         std::uint64_t directory;
         std::uint16_t plane;
     };
+
+    /// libtiff takes a directory whose link to the next one is cut off for the last.
+    bool directory_is_whole(const QString& path) const {
+        QFile file(path);
+        if (!file.open(QIODevice::ReadOnly) || !file.seek(static_cast<qint64>(TIFFCurrentDirOffset(file_.handle()))))
+            return false;
+        const bool big = TIFFIsBigTIFF(file_.handle()) != 0;
+        QByteArray count = file.read(big ? 8 : 2);
+        if (TIFFIsBigEndian(file_.handle()) != 0)
+            std::ranges::reverse(count);
+        const auto entries = qFromLittleEndian<qint64>(count.leftJustified(8, '\0').constData());
+        return (big ? 20 * entries + 8 : 12 * entries + 4) <= file.size() - file.pos();
+    }
 
     std::size_t imagej_images() const {
         static const QRegularExpression count(R"(^ImageJ=.*\nimages=(\d+))");
