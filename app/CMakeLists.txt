@@ -2,9 +2,11 @@
 add_library(ridgeline-app STATIC
     protocol/frame.cpp
     results/csv.cpp
+    results/levels.cpp
     results/pending_file.cpp
     results/preview_folder.cpp
     results/result_files.cpp
+    results/roofline.cpp
     results/run_record.cpp
     results/statistics.cpp
     runner/catalog.cpp

@@ -19,6 +19,7 @@ struct RunArguments {
     QString csv;
     QString json;
     QString previews;
+    bool no_roof = false;
     double timeout = 0;
 };
 

@@ -1,4 +1,5 @@
 #include "app/cli/supervise.h"
+#include "sdk/base/theoretical_peak.h"
 
 #include <QJsonDocument>
 
@@ -10,6 +11,8 @@ void print_json(Console& console, const std::vector<DeviceInfo>& devices) {
     for (const DeviceInfo& device : devices) {
         QJsonObject object = json::write(device).toObject();
         object["index"] = array.size();
+        object["theoretical_peaks"] = json::write(theoretical_peaks(device));
+        object["measured_roof"] = json::write(Roof::recall(device).rates);
         array.append(object);
     }
     console.print(QString::fromUtf8(QJsonDocument(array).toJson()).trimmed());
@@ -25,7 +28,7 @@ void print_properties(Console& console, const std::vector<DeviceInfo>& devices) 
         if (index == 0 || device.platform_version != devices[index - 1].platform_version)
             console.print(device.platform);
         console.print(console.paint(QString("%1  %2").arg(index, 3).arg(device.name), Console::Colour::bold));
-        for (const auto& [label, value] : device.properties())
+        for (const auto& [label, value] : properties_with_roof(device))
             console.print(QString(indent, ' ') + console.paint(label.leftJustified(label_width), Console::Colour::dim) +
                           wrap(value, indent + label_width));
     }

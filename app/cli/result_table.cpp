@@ -1,6 +1,5 @@
 #include "app/cli/result_table.h"
 
-#include "app/results/run_record.h"
 #include "sdk/base/units.h"
 
 namespace ridgeline {
@@ -51,12 +50,32 @@ void ResultTable::add(const Result& row) {
          {QString("±%1%").arg(100 * row.spread(), 0, 'f', 1), readable_seconds(row.seconds.value_or(0)),
           QString::number(row.check_error.value_or(0), 'g', 2)})
         line += ' ' + figure.rightJustified(figure_width);
+    if (const QString limit = limit_text(row); !limit.isEmpty())
+        line += "  " + limit;
     console_.print(row.message.isEmpty() ? line : line + "  " + console_.paint(row.message, Colour::yellow));
 }
 
-void ResultTable::summarise(const std::vector<Result>& rows, double seconds) {
-    if (!rows.empty())
-        console_.print(QString("\n%1 in %2").arg(tally(rows), readable_seconds(seconds)));
+void ResultTable::print_limits(const RunRecord& record, const DeviceInfo& device, const Roof& roof) {
+    QMap<QString, QStringList> lines;
+    for (const Level& level : record.levels)
+        if (level.device_id == device.id)
+            lines[level.curve].append(
+                QString("%1: %2 %3").arg(level.title(), readable_number(level.value), level.unit));
+    const auto placed = [&](const Result& row) { return row.device_id == device.id && row.roof_share; };
+    if (std::ranges::any_of(record.results, placed))
+        lines["roof"].append(roof.summary());
+    if (lines.isEmpty())
+        return;
+    console_.print('\n' + console_.paint("limits of " + device.name, Colour::bold));
+    for (const auto [name, parts] : lines.asKeyValueRange())
+        console_.print("  " + name.leftJustified(11) + parts.join("; "));
+}
+
+void ResultTable::summarise(const RunRecord& record, double seconds) {
+    for (std::size_t index = 0; index < record.devices.size(); ++index)
+        print_limits(record, record.devices[index], record.roofs[index]);
+    if (!record.results.empty())
+        console_.print(QString("\n%1 in %2").arg(tally(record.results), readable_seconds(seconds)));
 }
 
 } // namespace ridgeline

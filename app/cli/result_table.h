@@ -2,6 +2,7 @@
 
 #include "app/cli/console.h"
 #include "app/protocol/messages.h"
+#include "app/results/run_record.h"
 
 namespace ridgeline {
 
@@ -13,10 +14,11 @@ public:
 
     void add(const Result& row);
 
-    /// "12 ok, 1 unsupported in 8.2 s"
-    void summarise(const std::vector<Result>& rows, double seconds);
+    /// Each device's roof and cache levels, and a count of the rows.
+    void summarise(const RunRecord& record, double seconds);
 
 private:
+    void print_limits(const RunRecord& record, const DeviceInfo& device, const Roof& roof);
     void print_heading(const Result& row);
 
     Console& console_;

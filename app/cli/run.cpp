@@ -55,6 +55,8 @@ Exit run_command(Console& console, const Catalog& catalog, const RunArguments& a
         }
     });
 
+    if (!arguments.no_roof)
+        runner.set_roof_cases(plan_roof(catalog));
     const Stopwatch stopwatch;
     runner.start(cases, devices, arguments.timeout > 0 ? arguments.timeout : Runner::default_timeout);
     try {
@@ -63,7 +65,7 @@ Exit run_command(Console& console, const Catalog& catalog, const RunArguments& a
         failure = std::current_exception();
     }
     const std::vector<Result>& rows = runner.record().results;
-    table.summarise(rows, stopwatch.seconds());
+    table.summarise(runner.record(), stopwatch.seconds());
     for (ResultFile& file : files)
         file.finish(runner.record());
     if (failure)

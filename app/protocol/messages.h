@@ -17,8 +17,13 @@ struct Request {
     QString input;
     QString output;
     Preset preset = Preset::standard;
-    bool curve_point = false;
     bool previews = false;
+
+    // The runner's own business, from the manifest's Case; these do not travel.
+    QString precision;
+    QString roof; ///< empty when the user changed the work, which may then miss the roof
+    QString peak;
+    bool hidden = false; ///< it measures a roof for the others, and gives no row
 
     static void fields(auto& self, auto&& visit) {
         visit("kind", self.kind);
@@ -29,7 +34,6 @@ struct Request {
         visit("input", self.input);
         visit("output", self.output);
         visit("preset", self.preset);
-        visit("curve_point", self.curve_point);
         visit("previews", self.previews);
     }
 };

@@ -36,7 +36,11 @@ Cells cells_of(const Result& result) {
             {"check_error", number(result.check_error)},
             {"status", json::name_of(result.status)},
             {"message", result.message},
-            {"stages", stages.join(';')}};
+            {"stages", stages.join(';')},
+            {"bound", result.bound},
+            {"roof_share", number(result.roof_share)},
+            {"peak", number(result.peak)},
+            {"peak_share", number(result.peak_share)}};
 }
 
 QByteArray csv_line(QStringList cells) {

@@ -32,6 +32,23 @@ struct Trial {
     }
 };
 
+/// A row's place on a curve.
+struct Point {
+    QString curve;
+    QString axis;
+    double x = 0;
+    bool bytes = false;  ///< x is a size
+    bool levels = false; ///< the curve's plateaus are the caches
+
+    static void fields(auto& self, auto&& visit) {
+        visit("curve", self.curve);
+        visit("axis", self.axis);
+        visit("x", self.x);
+        visit("bytes", self.bytes);
+        visit("levels", self.levels);
+    }
+};
+
 /// One case on one device: a row of the CSV, and what JSON adds to it. docs/results.md describes each field.
 struct Result {
     QString run_id;
@@ -55,7 +72,12 @@ struct Result {
     Status status = Status::error;
     QString message;
     std::vector<Stage> stages;
+    QString bound;
+    std::optional<double> roof_share;
+    std::optional<double> peak;
+    std::optional<double> peak_share;
 
+    std::optional<Point> point;
     Settings swept; ///< the parameters that took several values in this run
     std::vector<double> sample_values;
     quint64 batch = 0;
@@ -94,6 +116,11 @@ struct Result {
         visit("status", self.status);
         visit("message", self.message);
         visit("stages", self.stages);
+        visit("bound", self.bound);
+        visit("roof_share", self.roof_share);
+        visit("peak", self.peak);
+        visit("peak_share", self.peak_share);
+        visit("point", self.point);
         visit("swept", self.swept);
         visit("sample_values", self.sample_values);
         visit("batch", self.batch);

@@ -50,12 +50,16 @@ Machine Machine::current() {
 RunRecord RunRecord::begin(Preset preset, std::vector<DeviceInfo> devices) {
     const QString time = timestamp();
     const QString unique = QString::asprintf("-%08x", QRandomGenerator::system()->generate());
+    std::vector<Roof> roofs;
+    std::ranges::transform(devices, std::back_inserter(roofs), Roof::recall);
     return {result_format,
             QString(time).remove('-').remove(':') + unique,
             time,
             preset,
             Machine::current(),
             std::move(devices),
+            {},
+            std::move(roofs),
             {}};
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "app/results/result.h"
-#include "sdk/base/device_info.h"
+#include "app/results/levels.h"
+#include "app/results/roofline.h"
 
 namespace ridgeline {
 
@@ -44,6 +44,8 @@ struct RunRecord {
     Machine machine;
     std::vector<DeviceInfo> devices;
     std::vector<Result> results;
+    std::vector<Roof> roofs; ///< one for each device, in their order
+    std::vector<Level> levels;
 
     /// A run that starts now, on this machine.
     static RunRecord begin(Preset preset, std::vector<DeviceInfo> devices);
@@ -58,6 +60,8 @@ struct RunRecord {
         visit("machine", self.machine);
         visit("devices", self.devices);
         visit("results", self.results);
+        visit("roofs", self.roofs);
+        visit("levels", self.levels);
     }
 };
 

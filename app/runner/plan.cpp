@@ -104,12 +104,22 @@ Choices choices_for(const Manifest& manifest, std::vector<Assignment> assignment
     return choices;
 }
 
+void put_on_curve(Result& row, const Case& measured, const Parameter& axis) {
+    const QString value = row.params[axis.name];
+    const bool bytes = axis.type == Parameter::Type::bytes;
+    row.label += '@' + value;
+    row.point = {measured.name, axis.label, bytes ? parse_bytes(value).value_or(0) : value.toDouble(), bytes,
+                 measured.curve->levels};
+}
+
 /// One request for each combination of values.
 std::vector<Request> expand(const Plugin& plugin, const Case& measured, const Choices& choices, Request base) {
     const Manifest& manifest = plugin.manifest;
     base.plugin = plugin.path;
     base.with = measured.with;
-    base.curve_point = measured.curve.has_value();
+    base.precision = measured.precision;
+    base.roof = measured.roof;
+    base.peak = measured.peak;
     base.row.benchmark = manifest.name;
     base.row.version = manifest.version;
     base.row.label = measured.name;
@@ -118,16 +128,19 @@ std::vector<Request> expand(const Plugin& plugin, const Case& measured, const Ch
         base.row.params["input"] = QFileInfo(QDir::cleanPath(base.input)).fileName();
 
     std::vector<Request> requests{base};
-    const auto multiply = [&](const QString& name, const QStringList& values, bool along_curve) {
+    const auto multiply = [&](const Parameter& parameter, const QStringList& values, bool along_curve) {
+        const QString& name = parameter.name;
         std::vector<Request> product;
         for (const Request& request : requests) {
             for (const QString& value : values) {
                 Result& row = product.emplace_back(request).row;
                 row.params[name] = value;
                 if (along_curve)
-                    row.label += '@' + value;
+                    put_on_curve(row, measured, parameter);
                 else if (values.size() > 1)
                     row.swept[name] = value;
+                if (choices.contains(name))
+                    product.back().roof.clear();
             }
         }
         requests = std::move(product);
@@ -136,9 +149,17 @@ std::vector<Request> expand(const Plugin& plugin, const Case& measured, const Ch
     for (const Parameter& parameter : manifest.parameters)
         if (parameter.name != axis && parameter.applies_to(measured.name) &&
             (!parameter.generated || base.input.isEmpty()))
-            multiply(parameter.name, choices.value(parameter.name, {parameter.default_for(base.preset)}), false);
-    if (measured.curve)
-        multiply(axis, choices.value(axis, measured.curve->points_for(base.preset)), true);
+            multiply(parameter,
+                     choices.value(parameter.name, {parameter.canonical(measured.with.value(
+                                                       parameter.name, parameter.default_for(base.preset)))}),
+                     false);
+    if (measured.curve) {
+        // The user's values replace a curve's points, but do not bring in a curve that the preset leaves out.
+        const QStringList points = measured.curve->points_for(base.preset);
+        QStringList values = points.isEmpty() ? points : choices.value(axis, points);
+        values.removeAll("auto");
+        multiply(*manifest.parameter(axis), values.isEmpty() ? points : values, true);
+    }
     return requests;
 }
 
@@ -192,6 +213,19 @@ std::vector<Request> plan_run(const Catalog& catalog, const RunOptions& options)
                 std::ranges::move(expand(*plugin, measured, choices, base), std::back_inserter(requests));
         }
     }
+    return requests;
+}
+
+std::vector<Request> plan_roof(const Catalog& catalog) {
+    std::vector<Request> requests;
+    Request base;
+    base.kind = Request::Kind::measure;
+    base.preset = Preset::quick;
+    base.hidden = true;
+    for (const Plugin& plugin : catalog.plugins())
+        for (const Case& measured : plugin.manifest.cases)
+            if (!measured.roof.isEmpty())
+                std::ranges::move(expand(plugin, measured, {}, base), std::back_inserter(requests));
     return requests;
 }
 

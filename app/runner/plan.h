@@ -32,6 +32,9 @@ struct RunOptions {
 /// here: a mistake throws InputError, with the valid choices.
 std::vector<Request> plan_run(const Catalog& catalog, const RunOptions& options);
 
+/// The quick cases that measure a device's roof, for a run that needs it and does not measure it itself.
+std::vector<Request> plan_roof(const Catalog& catalog);
+
 /// The request that makes `output` of `input`, checked likewise.
 Request plan_process(const Plugin& plugin, const QString& input, const QString& output,
                      const std::vector<Assignment>& assignments);

@@ -20,8 +20,13 @@ Request on_device(Request request, const DeviceInfo& device, const RunRecord& re
 } // namespace
 
 Runner::Runner(QObject* parent) : QObject(parent) {
-    connect(&worker_, &Worker::progressed, this, &Runner::progressed);
-    connect(&worker_, &Worker::sampled, this, &Runner::sampled);
+    connect(&worker_, &Worker::progressed, this, [this](const Progress& progress) {
+        emit progressed(current_.hidden ? Progress{"measuring the device's roof, once", 0} : progress);
+    });
+    connect(&worker_, &Worker::sampled, this, [this](double value) {
+        if (!current_.hidden)
+            emit sampled(value);
+    });
     connect(&worker_, &Worker::previewed, this, &Runner::previewed);
     connect(&worker_, &Worker::printed, this, &Runner::printed);
     connect(&worker_, &Worker::answered, this, &Runner::receive);
@@ -30,6 +35,8 @@ Runner::Runner(QObject* parent) : QObject(parent) {
 void Runner::start(const std::vector<Request>& cases, const std::vector<DeviceInfo>& devices, double timeout_seconds) {
     record_ = RunRecord::begin(cases.empty() ? Preset::standard : cases.front().preset, devices);
     timeout_seconds_ = timeout_seconds;
+    sought_.clear();
+    renewed_.clear();
     planned_rows_ = cases.size() * devices.size();
     waiting_.assign(cases.begin(), cases.end());
     for (Request& request : waiting_)
@@ -58,6 +65,7 @@ void Runner::advance() {
         emit finished();
         return;
     }
+    queue_missing_roof(waiting_.front());
     current_ = std::move(waiting_.front());
     waiting_.pop_front();
     current_.row.time = timestamp();
@@ -71,7 +79,7 @@ void Runner::advance() {
         }
     }
     worker_.ask(request, timeout_seconds_);
-    if (request.kind != Request::Kind::validate)
+    if (request.kind != Request::Kind::validate && !request.hidden)
         emit case_started(current_.row);
 }
 
@@ -93,10 +101,56 @@ void Runner::receive(Reply reply) {
     }
     // Any other failure of a validation shows again, as a row, when its case runs.
     if (current_.kind != Request::Kind::validate) {
-        record_.results.push_back(reply.row);
-        emit case_finished(reply.row);
+        raise_roof(reply.row);
+        if (!current_.hidden)
+            record_row(reply.row);
+        else if (is_failure(reply.row.status))
+            std::erase_if(waiting_, [](const Request& request) { return request.hidden; }); // one hang is enough
     }
     QTimer::singleShot(0, this, &Runner::advance);
+}
+
+Roof& Runner::roof_of(const DeviceInfo& device) {
+    return *std::ranges::find(record_.roofs, device.id, &Roof::device_id);
+}
+
+void Runner::queue_missing_roof(const Request& request) {
+    // The host's loops are no device's roof, and a simulator would take hours over it.
+    const DeviceInfo& device = request.device;
+    if (request.kind != Request::Kind::measure || request.precision.isEmpty() || device.is_host() ||
+        device.type == DeviceInfo::Type::other)
+        return;
+    std::vector<Request> missing;
+    for (const QString& part : {request.precision, QString("memory")}) {
+        if (roof_of(device).rates.contains(part) || sought_.contains(device.id + part))
+            continue;
+        sought_.append(device.id + part);
+        for (const Request& measuring : roof_cases_)
+            if (measuring.roof == part)
+                missing.push_back(on_device(measuring, device, record_));
+    }
+    waiting_.insert(waiting_.begin(), missing.begin(), missing.end());
+}
+
+void Runner::raise_roof(const Result& row) {
+    if (current_.roof.isEmpty() || !row.value || current_.device.is_host())
+        return;
+    Roof& roof = roof_of(current_.device);
+    double& rate = roof.rates[current_.roof];
+    const QString key = current_.device.id + current_.roof;
+    rate = std::max(renewed_.contains(key) ? rate : 0, *row.value);
+    renewed_.append(key);
+    roof.remember(current_.device);
+}
+
+void Runner::record_row(Result row) {
+    if (!current_.precision.isEmpty())
+        place_under_roof(row, roof_of(current_.device), current_.precision);
+    compare_with_peak(row, current_.device, current_.peak);
+    record_.results.push_back(row);
+    if (row.point && row.point->levels)
+        record_.levels = find_levels(record_.results);
+    emit case_finished(row);
 }
 
 void Runner::refuse(const QString& message) {

@@ -21,6 +21,9 @@ public:
     /// `timeout_seconds` is the deadline of one case, or 0 for none.
     void start(const std::vector<Request>& cases, const std::vector<DeviceInfo>& devices, double timeout_seconds);
 
+    /// With these, a roof that a row needs and that no run has measured is measured first, without rows of its own.
+    void set_roof_cases(std::vector<Request> cases) { roof_cases_ = std::move(cases); }
+
     /// The case that is under way gets the status `cancelled`, and no other starts.
     void stop();
 
@@ -43,12 +46,19 @@ signals:
 
 private:
     void advance();
+    void queue_missing_roof(const Request& request);
+    void raise_roof(const Result& row);
+    void record_row(Result row);
+    Roof& roof_of(const DeviceInfo& device);
     void receive(Reply reply);
     void refuse(const QString& message);
 
     Worker worker_;
     RunRecord record_;
     std::deque<Request> waiting_;
+    std::vector<Request> roof_cases_;
+    QStringList sought_;  ///< parts of roofs, by device, that this run has tried to measure
+    QStringList renewed_; ///< those that it has measured, in place of an earlier run's
     Request current_;
     std::optional<PendingFile> output_;
     std::size_t planned_rows_ = 0;

@@ -8,9 +8,9 @@ namespace ridgeline {
 struct SamplingRules {
     std::size_t least_samples = 10;
     double sample_seconds = 0.025; ///< iterations are batched until a sample lasts this long
-    double warm_up_seconds = 0.2;
-    double least_seconds = 0.5; ///< so that slow drift shows
-    double budget_seconds = 2;
+    double warm_up_seconds = 0.1;
+    double least_seconds = 0.4; ///< so that slow drift shows
+    double budget_seconds = 1;
     double precision = 0.01; ///< the interval's reach that is enough
 
     /// The points of a curve are many and support each other, so each gets less time.

@@ -3,7 +3,7 @@
 #include "app/results/statistics.h"
 #include "app/worker/sampler.h"
 #include "app/worker/tuner.h"
-#include "sdk/compute/cache.h"
+#include "sdk/base/cache.h"
 #include "sdk/compute/discovery.h"
 #include "sdk/compute/program.h"
 
@@ -101,8 +101,8 @@ Status status_of(const std::exception& failure) {
 Reply Service::serve(const Request& request) {
     Reply reply{request.row, false, {}};
     Result& row = reply.row;
-    Settings settings = row.params;
-    settings.insert(request.with);
+    Settings settings = request.with;
+    settings.insert(row.params);
     Task task(settings, request.input, [&](const QString& phase, double fraction) {
         send_(Frame::of(Frame::Kind::progress, Progress{phase, fraction}));
     });
@@ -152,7 +152,7 @@ void Service::measure(const Request& request, Task& task, Result& row) {
     build_tuned(request, *subject, task, row);
 
     task.progress("warming up", 0);
-    const SamplingRules rules = SamplingRules::of(request.preset, request.curve_point);
+    const SamplingRules rules = SamplingRules::of(request.preset, row.point.has_value());
     row.batch = warm_up(*subject, rules);
     send_preview(request, task, job);
 

@@ -15,7 +15,10 @@ public:
     Job& job() override { return *job_; }
     Axes axes() const override { return job_->axes(); }
     void build(const Variant& variant) override { job_->build(variant); }
-    void poison() override { device_.poison(); }
+    void poison() override {
+        device_.poison();
+        job_->poison();
+    }
 
     double time(std::size_t iterations) override {
         const Stopwatch stopwatch;

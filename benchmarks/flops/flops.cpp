@@ -14,7 +14,8 @@ template <class T>
 class DeviceFlops final : public DeviceJob {
 public:
     DeviceFlops(Device& device, Task& task, const char* type)
-        : device_(device), type_(type), width_(task.text("width")), recurrence_(task.integer("steps")),
+        : device_(device), type_(type), width_(task.text("width")), wide_search_(task.text("search") == "wide"),
+          recurrence_(task.integer("steps")),
           values_(static_cast<std::size_t>(task.integer("lanes")) * device.info().compute_units),
           seeds_(device.upload(recurrence_.seeds)) {
         task.resolve("steps", recurrence_.steps);
@@ -24,20 +25,32 @@ public:
     /// A GPU has other work-items for that, and needs a long loop body, as its counter costs issue slots.
     Axes axes() const override {
         const DeviceInfo& info = device_.info();
-        const std::size_t native = std::clamp<std::size_t>(info.vector_width * sizeof(float) / sizeof(T), 1, 16);
-        const auto forms =
-            Recurrence<T>::integer ? Axis{"FORM", {"operators"}} : Axis{"FORM", {"fma", "operators", "mad"}};
-        const auto widths = width_ != "auto" ? Axis{"WIDTH", {width_}}
-                            : info.is_cpu()  ? Axis{"WIDTH", {std::bit_floor(native), 16, 8, 4}}
-                                             : Axis{"WIDTH", {1, 2, 4}};
-        if (info.is_cpu())
-            return {forms, widths, {"CHAINS", {12, 6, 3}}, {"UNROLL", {4}}, {"GROUP", {1}}};
-        const int lanes = std::max(width_.toInt(), 1);
-        return {forms,
-                widths,
-                {"CHAINS", {std::max(8 / lanes, 2), std::max(4 / lanes, 2), std::max(16 / lanes, 4)}},
-                {"UNROLL", {lanes > 4 ? 16 : 64, 128, 32}},
-                {"GROUP", {256, 128, 64}}};
+        const int native =
+            std::bit_floor(std::clamp<std::size_t>(info.vector_width * sizeof(float) / sizeof(T), 1, 16));
+        const int width = width_ != "auto" ? width_.toInt() : (info.is_cpu() ? native : 1);
+        const int chains = info.is_cpu() ? std::clamp(12 * native / width, 3, 12) : std::max(8 / width, 2);
+        Axes axes{{"FORM", {"operators"}},
+                  {"WIDTH", {width}},
+                  {"CHAINS", {chains}},
+                  {"UNROLL", {info.is_cpu() ? 4 : std::min(512 / (chains * width), 64)}},
+                  {"GROUP", {info.is_cpu() ? 1 : 256}}};
+        const auto also = [&](std::size_t axis, std::initializer_list<Defines::Value> values) {
+            axes[axis].values.insert(axes[axis].values.end(), values);
+        };
+        if (!Recurrence<T>::integer)
+            also(0, {"fma"});
+        if (!wide_search_) // a curve has five points for each type, and each variant must be compiled
+            return axes;
+        if (!Recurrence<T>::integer)
+            also(0, {"mad"});
+        if (width_ == "auto")
+            info.is_cpu() ? also(1, {16, 8, 4}) : also(1, {2, 4});
+        also(2, {std::max(chains / 2, 2)});
+        if (!info.is_cpu()) {
+            also(3, {32});
+            also(4, {128, 64});
+        }
+        return axes;
     }
 
     void build(const Variant& variant) override {
@@ -69,6 +82,7 @@ private:
     Device& device_;
     const char* type_;
     QString width_;
+    bool wide_search_;
     Recurrence<T> recurrence_;
     std::size_t values_;
     Buffer<T> seeds_;
@@ -125,6 +139,17 @@ std::unique_ptr<Made> for_type(const Task& task, const auto& make) {
     const QString type = task.text("type");
     if (type == "fp64")
         return make(cl_double{}, "double", "cl_khr_fp64");
+    if (type == "fp16")
+        return make(qfloat16{}, "half", "cl_khr_fp16");
+    // Unsigned, since only their overflow is defined; the instructions are the same.
+    if (type == "int64")
+        return make(cl_ulong{}, "ulong", nullptr);
+    if (type == "int32")
+        return make(cl_uint{}, "uint", nullptr);
+    if (type == "int16")
+        return make(cl_ushort{}, "ushort", nullptr);
+    if (type == "int8")
+        return make(cl_uchar{}, "uchar", nullptr);
     return make(cl_float{}, "float", nullptr);
 }
 
@@ -144,9 +169,16 @@ public:
     }
 
     std::unique_ptr<HostJob> on_host(Task& task) const override {
-        return for_type<HostJob>(task, [&]<class T>(T /*value*/, const char* /*name*/, const char* /*extension*/) {
-            return std::make_unique<HostFlops<T>>(task);
-        });
+        return for_type<HostJob>(
+            task,
+            [&]<class T>(T /*value*/, const char* /*name*/, const char* /*extension*/) -> std::unique_ptr<HostJob> {
+                if (task.text("search") != "wide")
+                    throw Unsupported("plain C++ has no vector widths");
+                if constexpr (Recurrence<T>::half)
+                    throw Unsupported("plain C++ has no half precision");
+                else
+                    return std::make_unique<HostFlops<T>>(task);
+            });
     }
 };
 

@@ -1,9 +1,11 @@
 # The vocabulary that programs and plugins share. It links no OpenCL, so its users cannot reach a driver.
 add_library(ridgeline-base SHARED
+    base/cache.cpp
     base/device_info.cpp
     base/manifest.cpp
     base/parameter.cpp
     base/preview.cpp
+    base/theoretical_peak.cpp
     base/units.cpp)
 target_include_directories(ridgeline-base PUBLIC ${PROJECT_SOURCE_DIR}/benchmarks)
 target_link_libraries(ridgeline-base PUBLIC Qt6::Core Qt6::Gui)
@@ -14,10 +16,10 @@ add_library(ridgeline-sdk SHARED
     check.cpp
     job.cpp
     task.cpp
-    compute/cache.cpp
     compute/device.cpp
     compute/discovery.cpp
     compute/host_memory.cpp
+    compute/noise.cpp
     compute/opencl.cpp
     compute/program.cpp
     compute/queue.cpp

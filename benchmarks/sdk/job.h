@@ -45,8 +45,11 @@ public:
     /// Makes the kernels of one variant; called before the first iteration and for each variant that is tried.
     virtual void build(const Variant& /*variant*/) {}
 
-    /// Enqueues one iteration. Every iteration leaves the same result.
+    /// Enqueues one iteration, which may be run any number of times before a check.
     virtual void enqueue(Queue& queue) = 0;
+
+    /// Called when the device's outputs have been poisoned; a job with outputs on the host poisons those here.
+    virtual void poison() {}
 };
 
 /// The same work in plain single-threaded C++: the `host` baseline.

@@ -3,6 +3,8 @@
 #include "sdk/base/error.h"
 #include "sdk/base/units.h"
 
+#include <bit>
+
 namespace ridgeline {
 
 Task::Task(Settings settings, QString input, Progress progress)
@@ -20,6 +22,18 @@ std::size_t Task::bytes(const QString& name) const {
 
 void Task::resolve(const QString& name, double value) {
     resolve(name, exact_number(value));
+}
+
+std::size_t Task::fit(const QString& name, std::size_t largest, std::size_t granule) {
+    const std::size_t wanted = bytes(name);
+    // A cut goes to a power of two, so that it is the same size from run to run as free memory varies.
+    const std::size_t size = (wanted > largest ? std::bit_floor(largest) : wanted) / granule * granule;
+    if (size == 0)
+        throw Unsupported("there is too little free memory");
+    if (wanted > largest)
+        note(QString("%1 was cut from %2 to fit the memory").arg(name, readable_bytes(wanted)));
+    resolve(name, exact_bytes(size));
+    return size;
 }
 
 void Task::note(const QString& message, const QString& topic) {

@@ -28,6 +28,9 @@ public:
     /// Records the value that was really used: what `auto` came to, or a size cut to fit.
     void resolve(const QString& name, const QString& value) { resolved_[name] = value; }
     void resolve(const QString& name, double value);
+
+    /// A size parameter, cut to at most `largest` bytes and to a multiple of `granule`, and resolved to that.
+    std::size_t fit(const QString& name, std::size_t largest, std::size_t granule = 1);
     const Settings& resolved() const { return resolved_; }
 
     /// Something that the user should know; it goes into the row's message, once. It replaces an earlier note on the

@@ -129,7 +129,8 @@ private slots:
         const Scratch scratch;
         Environment environment = with_comma_locale();
         environment["POCL_DEVICES"] = "pthread basic";
-        Program run(QProcess::splitCommand(QString("run dfi --preset quick %1 --set dfi.center=5.25,6").arg(small_dfi))
+        Program run(QProcess::splitCommand(
+                        QString("run dfi --no-roof --preset quick %1 --set dfi.center=5.25,6").arg(small_dfi))
                         << "--csv" << scratch.path("r.csv") << "--json" << scratch.path("r.json") << "--previews"
                         << scratch.path("pictures"),
                     environment);

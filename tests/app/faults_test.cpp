@@ -68,7 +68,7 @@ private slots:
         QFETCH(int, status);
         QFETCH(QStringList, statuses);
         const Scratch scratch;
-        Program run(QProcess::splitCommand("run flops dfi --preset quick" + both_)
+        Program run(QProcess::splitCommand("run flops dfi --no-roof --preset quick" + both_)
                         << "--csv" << scratch.path("r.csv") << "--json" << scratch.path("r.json"),
                     with_fault("hang:grid"));
         QVERIFY(run.wait_for("hanging in"));

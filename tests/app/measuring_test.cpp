@@ -104,9 +104,9 @@ private slots:
     void steady_work_stops_early_and_noisy_work_at_the_budget() {
         FakeSubject subject;
         subject.seconds = [](const Variant&) { return 1.0 / 32; };
-        QCOMPARE(sample_count(subject, Preset::standard), 16U);
+        QCOMPARE(sample_count(subject, Preset::standard), 13U);
         subject.seconds = [turn = 0](const Variant&) mutable { return (++turn % 2 == 0 ? 3.0 : 1.0) / 64; };
-        QCOMPARE(sample_count(subject, Preset::standard), 64U);
+        QCOMPARE(sample_count(subject, Preset::standard), 32U);
     }
 };
 

@@ -61,10 +61,10 @@ private slots:
         QFETCH(QString, flags);
         const QString input =
             scratch_.write("in.tif", blob_sinogram(columns, even_degrees(rows, range, endpoint), center));
-        Program run = process(
-            input,
-            flags +
-                QString(" --set center=%1 --set range=%2 --set endpoint=%3").arg(center).arg(range).arg(endpoint ? "true" : "false"));
+        Program run = process(input, flags + QString(" --set center=%1 --set range=%2 --set endpoint=%3")
+                                                 .arg(center)
+                                                 .arg(range)
+                                                 .arg(endpoint ? "true" : "false"));
         VERIFY_STATUS(run, 0);
         QCOMPARE(parse_pairs(run.output(), '\n')["center"].toDouble(), center);
         const Stack slice = read_stack(scratch_.path("out.npy"));

@@ -1,7 +1,7 @@
 // The OpenCL layer and the FFTs, in this process, on the first device.
 
+#include "sdk/base/cache.h"
 #include "sdk/benchmark.h"
-#include "sdk/compute/cache.h"
 #include "sdk/compute/discovery.h"
 #include "sdk/compute/program.h"
 #include "sdk/fft/plan.h"

@@ -92,7 +92,7 @@ const QString& Program::errors() {
 }
 
 Program quick_run(const QString& arguments, const Environment& environment) {
-    return Program(QProcess::splitCommand("run --preset quick --csv - " + arguments), environment);
+    return Program(QProcess::splitCommand("run --preset quick --no-roof --csv - " + arguments), environment);
 }
 
 QString as_flags(const Row& settings) {

@@ -1,5 +1,6 @@
 #include "ui/widgets/setup_panel.h"
 
+#include "app/results/roofline.h"
 #include "sdk/base/error.h"
 #include "ui/theme.h"
 #include "ui/widgets/settings_form.h"
@@ -86,7 +87,7 @@ void SetupPanel::show_properties(const QModelIndex& index) {
     if (device == nullptr)
         return;
     QString html = "<p><b>" + device->name.toHtmlEscaped() + "</b></p><table cellspacing='3'>";
-    for (const auto& [label, value] : device->properties())
+    for (const auto& [label, value] : properties_with_roof(*device))
         html += QString("<tr><td style='color: %1; white-space: nowrap; padding-right: 6px'>%2</td><td>%3</td></tr>")
                     .arg(QPalette().color(QPalette::PlaceholderText).name(), label, value.toHtmlEscaped());
     properties_->setHtml(html + "</table>");

@@ -1,5 +1,6 @@
 #include "sdk/base/device_info.h"
 
+#include "sdk/base/theoretical_peak.h"
 #include "sdk/base/units.h"
 
 namespace ridgeline {
@@ -20,6 +21,10 @@ std::vector<std::pair<QString, QString>> DeviceInfo::properties() const {
     if (is_host())
         return rows;
     add("Clock", clock_mhz == 0 ? QString() : QString("%1 MHz").arg(clock_mhz));
+    add("Architecture", architecture);
+    const QMap<QString, double> peaks = theoretical_peaks(*this);
+    for (const auto [kind, peak] : peaks.asKeyValueRange())
+        add("Theoretical " + kind, readable_number(peak) + (kind.startsWith("fp") ? " GFLOP/s" : " GIOP/s"));
     add("Global memory", size(global_memory) + (shares_host_memory ? ", shared with the host" : ""));
     add("Largest allocation", size(largest_allocation));
     add("Global cache", size(global_cache));

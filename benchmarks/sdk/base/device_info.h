@@ -22,6 +22,7 @@ struct DeviceInfo {
     QString driver;
     QString version;
     QString language_version;
+    QString architecture; ///< "sm_90" or "gfx906", where the driver tells
     QString uuid;
     QString pci_address;
     int compute_units = 0;
@@ -63,6 +64,7 @@ struct DeviceInfo {
         visit("driver", self.driver);
         visit("version", self.version);
         visit("language_version", self.language_version);
+        visit("architecture", self.architecture);
         visit("uuid", self.uuid);
         visit("pci_address", self.pci_address);
         visit("compute_units", self.compute_units);

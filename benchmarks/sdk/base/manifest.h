@@ -11,12 +11,14 @@ namespace ridgeline {
 struct Curve {
     QString parameter;
     QMap<QString, QStringList> points; ///< by preset name; `full` falls back on `standard`
+    bool levels = false;               ///< it runs over sizes, and its plateaus are the caches
 
     QStringList points_for(Preset preset) const;
 
     static void fields(auto& self, auto&& visit) {
         visit("parameter", self.parameter);
         visit("points", self.points);
+        visit("levels", self.levels);
     }
 };
 
@@ -25,7 +27,10 @@ struct Case {
     QString name;
     QString summary;
     QString unit;
-    Settings with; ///< fixed values that tell the plugin which case this is
+    Settings with;     ///< values that tell the plugin which case this is; for a parameter, this case's default
+    QString precision; ///< "fp32" or "fp64": the arithmetic that its Work counts, which puts it on the roofline
+    QString roof;      ///< "fp32", "fp64" or "memory": the part of the roof that it measures
+    QString peak;      ///< the type whose theoretical peak it is held against
     std::optional<Curve> curve;
 
     static void fields(auto& self, auto&& visit) {
@@ -33,6 +38,9 @@ struct Case {
         visit("summary", self.summary);
         visit("unit", self.unit);
         visit("with", self.with);
+        visit("precision", self.precision);
+        visit("roof", self.roof);
+        visit("peak", self.peak);
         visit("curve", self.curve);
     }
 };

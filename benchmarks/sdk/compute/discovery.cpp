@@ -8,6 +8,8 @@ namespace ridgeline {
 namespace {
 
 // Queries from vendors' extensions, which the Khronos headers leave out.
+constexpr cl_device_info nvidia_capability_major = 0x4000;
+constexpr cl_device_info nvidia_capability_minor = 0x4001;
 constexpr cl_device_info nvidia_pci_bus = 0x4008;
 constexpr cl_device_info nvidia_pci_slot = 0x4009;
 constexpr cl_device_info nvidia_pci_domain = 0x400A;
@@ -64,6 +66,14 @@ QString pci_address_of(const cl::Device& device, const DeviceInfo& info) {
     return {};
 }
 
+QString architecture_of(const cl::Device& device, const DeviceInfo& info) {
+    if (info.has("cl_nv_device_attribute_query"))
+        if (const auto major = query<cl_uint>(device, nvidia_capability_major))
+            return QString("sm_%1%2").arg(*major).arg(query<cl_uint>(device, nvidia_capability_minor).value_or(0));
+    // AMD's driver names a device for its architecture, with features after a colon.
+    return info.name.startsWith("gfx") ? info.name.section(':', 0, 0) : QString();
+}
+
 DeviceInfo describe_device(const cl::Platform& platform, const cl::Device& device) {
     const auto size = [&](cl_device_info name) { return query<cl_ulong>(device, name).value_or(0); };
     const auto count = [&](cl_device_info name) { return static_cast<int>(query<cl_uint>(device, name).value_or(0)); };
@@ -77,6 +87,7 @@ DeviceInfo describe_device(const cl::Platform& platform, const cl::Device& devic
     info.version = tidy(device.getInfo<CL_DEVICE_VERSION>());
     info.language_version = tidy(device.getInfo<CL_DEVICE_OPENCL_C_VERSION>());
     info.extensions = tidy(device.getInfo<CL_DEVICE_EXTENSIONS>()).split(' ', Qt::SkipEmptyParts);
+    info.architecture = architecture_of(device, info);
     info.uuid = uuid_of(device, info);
     info.pci_address = pci_address_of(device, info);
     info.compute_units = std::max(1, count(CL_DEVICE_MAX_COMPUTE_UNITS));

@@ -1,7 +1,7 @@
 #include "sdk/compute/program.h"
 
+#include "sdk/base/cache.h"
 #include "sdk/base/error.h"
-#include "sdk/compute/cache.h"
 
 #include <QCryptographicHash>
 #include <QDirIterator>

@@ -46,11 +46,25 @@ void Queue::stage(const char* name, const std::function<void()>& enqueue) {
     }
 }
 
+void Queue::host_stage(const char* name, const std::function<void()>& work) {
+    const Stopwatch stopwatch;
+    work();
+    if (clock_ == Clock::events)
+        spans_.push_back({name, {}, {}, stopwatch.seconds()});
+    else if (clock_ == Clock::host)
+        add_stage(host_stages_, name, stopwatch.seconds());
+}
+
 std::optional<std::vector<Stage>> Queue::stages_from_events(double host_seconds) const {
     std::vector<Stage> stages;
     double total = 0;
     try {
         for (const Span& span : spans_) {
+            if (span.last() == nullptr) {
+                add_stage(stages, span.name, span.host_seconds);
+                total += span.host_seconds;
+                continue;
+            }
             const cl_ulong start = span.before() == nullptr ? span.last.getProfilingInfo<CL_PROFILING_COMMAND_START>()
                                                             : span.before.getProfilingInfo<CL_PROFILING_COMMAND_END>();
             const cl_ulong end = span.last.getProfilingInfo<CL_PROFILING_COMMAND_END>();

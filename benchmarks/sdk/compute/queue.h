@@ -45,6 +45,9 @@ public:
     /// Runs `enqueue`, which may put any commands on `handle()`, as a stage.
     void stage(const char* name, const std::function<void()>& enqueue);
 
+    /// Runs `work`, which waits for whatever it starts, as a stage that the host's clock times.
+    void host_stage(const char* name, const std::function<void()>& work);
+
     void finish() const { queue_.finish(); }
     const cl::CommandQueue& handle() const { return queue_; }
 
@@ -55,11 +58,12 @@ public:
 private:
     enum class Clock { none, events, host };
 
-    /// A kernel's own event, or two markers around a library's commands.
+    /// A kernel's own event, two markers around a library's commands, or a time on the host.
     struct Span {
         const char* name;
         cl::Event before;
         cl::Event last;
+        double host_seconds = 0; ///< for a span without events
     };
 
     template <class T>

@@ -1,4 +1,4 @@
-#include "sdk/compute/cache.h"
+#include "sdk/base/cache.h"
 
 #include <QCryptographicHash>
 #include <QDir>

@@ -1,0 +1,90 @@
+#include "app/results/levels.h"
+
+#include "app/results/statistics.h"
+#include "sdk/base/units.h"
+
+namespace ridgeline {
+namespace {
+
+constexpr double smallest_cache = 16 << 10;
+constexpr double past_caches = 256 << 20;
+constexpr double flat = 1.35; ///< how far the points of one level may lie from their median
+
+struct Plateau {
+    std::vector<double> sizes;
+    std::vector<double> costs; ///< rises with the size, whichever way the unit runs
+
+    double cost() const { return estimate(costs).median; }
+};
+
+/// Runs of like costs. A lone point is the slope between two levels, unless the curve ends with it.
+std::vector<Plateau> plateaus_of(const std::vector<std::pair<double, double>>& points) {
+    std::vector<Plateau> runs;
+    for (const auto& [size, cost] : points) {
+        if (runs.empty() || cost > flat * runs.back().cost())
+            runs.emplace_back();
+        runs.back().sizes.push_back(size);
+        runs.back().costs.push_back(cost);
+    }
+    std::vector<Plateau> plateaus;
+    for (const Plateau& run : runs) {
+        if (run.sizes.size() == 1 && &run != &runs.back())
+            continue;
+        // Noise, and address translation within one level, make steps too small for another cache.
+        if (plateaus.empty() || run.cost() > 1.45 * plateaus.back().cost()) {
+            plateaus.push_back(run);
+        } else {
+            std::ranges::copy(run.sizes, std::back_inserter(plateaus.back().sizes));
+            std::ranges::copy(run.costs, std::back_inserter(plateaus.back().costs));
+        }
+    }
+    return plateaus;
+}
+
+void add_levels(const std::vector<Result>& rows, const Result& member, std::vector<Level>& levels) {
+    const bool rate = Unit(member.unit).higher_is_better();
+    std::vector<std::pair<double, double>> points;
+    for (const Result& row : rows)
+        if (row.value && row.device_id == member.device_id && same_curve(row, member))
+            points.emplace_back(row.point->x, rate ? 1 / *row.value : *row.value);
+    std::ranges::sort(points);
+    if (points.empty() || points.front().first > smallest_cache)
+        return;
+    int number = 0;
+    for (const Plateau& plateau : plateaus_of(points)) {
+        const bool memory = plateau.sizes.back() >= past_caches;
+        if (!memory && plateau.sizes.size() == 1)
+            break;
+        levels.push_back({member.device_id, member.benchmark, member.point->curve,
+                          memory ? "memory" : QString("L%1").arg(++number), plateau.sizes.front(),
+                          memory ? points.back().first : plateau.sizes.back(),
+                          rate ? 1 / plateau.cost() : plateau.cost(), member.unit});
+        if (memory)
+            break;
+    }
+}
+
+} // namespace
+
+QString Level::title() const {
+    return name == "memory" ? name : name + " to " + readable_bytes(static_cast<quint64>(last_bytes));
+}
+
+bool same_curve(const Result& one, const Result& other) {
+    return one.point && other.point && one.benchmark == other.benchmark && one.point->curve == other.point->curve &&
+           one.swept == other.swept;
+}
+
+std::vector<Level> find_levels(const std::vector<Result>& rows) {
+    std::vector<Level> levels;
+    for (auto row = rows.begin(); row != rows.end(); ++row) {
+        const auto same = [&](const Result& other) {
+            return other.device_id == row->device_id && same_curve(other, *row);
+        };
+        if (row->point && row->point->levels && std::none_of(rows.begin(), row, same))
+            add_levels(rows, *row, levels);
+    }
+    return levels;
+}
+
+} // namespace ridgeline

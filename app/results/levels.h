@@ -1,0 +1,40 @@
+#pragma once
+
+#include "app/results/result.h"
+
+namespace ridgeline {
+
+/// A stretch of sizes over which a curve is flat: a cache, or the memory behind them.
+struct Level {
+    QString device_id;
+    QString benchmark;
+    QString curve;
+    QString name; ///< "L1", "L2", ... or "memory"
+    double first_bytes = 0;
+    double last_bytes = 0;
+    double value = 0; ///< the median over the stretch
+    QString unit;
+
+    /// "L1 to 32 KiB", "memory"
+    QString title() const;
+
+    static void fields(auto& self, auto&& visit) {
+        visit("device_id", self.device_id);
+        visit("benchmark", self.benchmark);
+        visit("curve", self.curve);
+        visit("name", self.name);
+        visit("first_bytes", self.first_bytes);
+        visit("last_bytes", self.last_bytes);
+        visit("value", self.value);
+        visit("unit", self.unit);
+    }
+};
+
+/// Whether two rows are points of one curve, on any device.
+bool same_curve(const Result& one, const Result& other);
+
+/// The levels of every curve among the rows that its manifest marks as showing them. Caches are numbered from the
+/// smallest, so a curve that starts above 16 KiB, where it may have missed one, gets none.
+std::vector<Level> find_levels(const std::vector<Result>& rows);
+
+} // namespace ridgeline

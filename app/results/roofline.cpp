@@ -1,0 +1,95 @@
+#include "app/results/roofline.h"
+
+#include "sdk/base/cache.h"
+#include "sdk/base/theoretical_peak.h"
+#include "sdk/base/units.h"
+
+#include <QJsonDocument>
+
+namespace ridgeline {
+namespace {
+
+CacheEntry roof_entry(const DeviceInfo& device) {
+    return {"roofs", device, device.id.toUtf8()};
+}
+
+QString percent(double share) {
+    return QString::number(100 * share, 'f', share < 0.1 || (share > 0.95 && share < 0.9995) ? 1 : 0) + '%';
+}
+
+QString rate_text(const QString& part, double rate) {
+    return readable_number(rate) + (part == "memory" ? " GB/s" : " GFLOP/s");
+}
+
+} // namespace
+
+Roof Roof::recall(const DeviceInfo& device) {
+    const QJsonDocument stored = QJsonDocument::fromJson(roof_entry(device).load().value_or(QByteArray()));
+    return {device.id, json::read<QMap<QString, double>>(stored.object())};
+}
+
+void Roof::remember(const DeviceInfo& device) const {
+    roof_entry(device).store(QJsonDocument(json::write(rates).toObject()).toJson(QJsonDocument::Compact));
+}
+
+std::optional<double> Roof::ridge_point(const QString& precision) const {
+    if (!rates.contains(precision) || !rates.contains("memory"))
+        return std::nullopt;
+    return rates[precision] / rates["memory"];
+}
+
+QString Roof::summary() const {
+    QStringList parts;
+    for (const auto [part, rate] : rates.asKeyValueRange())
+        parts.append(part + ' ' + rate_text(part, rate));
+    if (const auto ridge = ridge_point())
+        parts.append(QString("ridge point %1 FLOP/B").arg(readable_number(*ridge)));
+    return parts.join(", ");
+}
+
+std::vector<std::pair<QString, QString>> properties_with_roof(const DeviceInfo& device) {
+    auto properties = device.properties();
+    auto place = std::ranges::find_if(properties, [](const auto& row) { return row.first == "Global memory"; });
+    const Roof roof = Roof::recall(device);
+    const QMap<QString, double> peaks = theoretical_peaks(device);
+    for (const auto [part, rate] : roof.rates.asKeyValueRange()) {
+        const QString share =
+            peaks.contains(part) ? QString(", %1 of peak").arg(percent(rate / peaks[part])) : QString();
+        place = std::next(properties.insert(place, {"Measured " + part, rate_text(part, rate) + share}));
+    }
+    return properties;
+}
+
+void place_under_roof(Result& row, const Roof& roof, const QString& precision) {
+    const bool computes = row.flops > 0;
+    const bool moves = row.bytes > 0;
+    if (!row.seconds || !(computes || moves) || (computes && !roof.rates.contains(precision)) ||
+        (moves && !roof.rates.contains("memory")))
+        return;
+    // An iteration cannot take less than the longer of these two times.
+    const double computing = computes ? row.flops / (roof.rates[precision] * 1e9) : 0;
+    const double moving = moves ? row.bytes / (roof.rates["memory"] * 1e9) : 0;
+    row.bound = computing >= moving ? "compute" : "memory";
+    row.roof_share = std::max(computing, moving) / *row.seconds;
+}
+
+void compare_with_peak(Result& row, const DeviceInfo& device, const QString& type) {
+    const QMap<QString, double> peaks = theoretical_peaks(device);
+    if (!row.value || !peaks.contains(type))
+        return;
+    row.peak = peaks[type];
+    row.peak_share = *row.value / *row.peak;
+    if (*row.peak_share > 1)
+        row.message += QString("%1above the theoretical peak of %2 %3: the device runs faster than the %4 MHz that it "
+                               "reports, or the score is false")
+                           .arg(row.message.isEmpty() ? "" : "; ", readable_number(*row.peak), row.unit)
+                           .arg(device.clock_mhz);
+}
+
+QString limit_text(const Result& row) {
+    if (row.peak_share)
+        return percent(*row.peak_share) + " of peak";
+    return row.roof_share ? QString("%1 of %2 roof").arg(percent(*row.roof_share), row.bound) : QString();
+}
+
+} // namespace ridgeline

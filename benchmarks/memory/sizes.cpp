@@ -1,0 +1,28 @@
+#include "jobs.h"
+#include "sdk/base/units.h"
+
+namespace ridgeline::memory {
+
+std::size_t fitting_words(Task& task, std::size_t buffers, std::size_t room, std::size_t largest) {
+    // A little room stays for sums and tables.
+    const std::size_t bytes =
+        task.fit("size", std::min(largest, room / 16 * 15 / buffers), widest_vector * sizeof(cl_uint));
+    return bytes / sizeof(cl_uint);
+}
+
+std::size_t fitting_words(Device& device, std::size_t buffers) {
+    const std::size_t words = fitting_words(device.task(), buffers, device.room(), device.info().largest_allocation);
+    // The reported figure is a least one: NVIDIA gives 4 MiB for a cache of 50 MB.
+    if (buffers * words * sizeof(cl_uint) < 2 * device.info().global_cache)
+        device.task().note(QString("the device's cache of %1 may serve much of this; set a larger size")
+                               .arg(readable_bytes(device.info().global_cache)));
+    return words;
+}
+
+std::size_t span_words(Task& task) {
+    const std::size_t bytes = std::bit_floor(task.bytes("span"));
+    task.resolve("span", exact_bytes(bytes));
+    return bytes / sizeof(cl_uint);
+}
+
+} // namespace ridgeline::memory

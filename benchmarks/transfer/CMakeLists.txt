@@ -1,0 +1,1 @@
+ridgeline_add_plugin(transfer copies.cpp launches.cpp transfer.cpp)
