@@ -6,9 +6,11 @@ add_library(ridgeline-ui STATIC
     models/device_model.cpp
     models/result_model.cpp
     widgets/case_chart.cpp
+    widgets/chart.cpp
     widgets/picture_view.cpp
     widgets/preview_panel.cpp
     widgets/results_view.cpp
+    widgets/roofline_chart.cpp
     widgets/score_delegate.cpp
     widgets/settings_form.cpp
     widgets/setup_panel.cpp)

@@ -50,6 +50,7 @@ RunPage::RunPage(Catalog catalog, QWidget* parent)
     layout->addWidget(banner_);
     layout->addWidget(body, 1);
 
+    runner_.set_roof_cases(plan_roof(catalog_));
     listen_to_runner();
     connect(&finder_, &DeviceFinder::found, this, &RunPage::show_inventory);
     finder_.start();
@@ -104,8 +105,10 @@ void RunPage::listen_to_runner() {
     connect(&runner_, &Runner::sampled, results_, &ResultModel::add_sample);
     connect(&runner_, &Runner::previewed, results_, &ResultModel::set_preview);
     connect(&runner_, &Runner::case_finished, this, [this](const Result& row) {
-        results_->finish(row);
         shown_ = runner_.record();
+        results_->set_limits(shown_.roofs, shown_.levels);
+        results_->finish(row);
+        subject_.clear();
         update_controls();
     });
     connect(&runner_, &Runner::refused, this, &RunPage::show_banner);
@@ -114,6 +117,7 @@ void RunPage::listen_to_runner() {
         const bool whole =
             rows.size() == runner_.planned_rows() && std::ranges::count(rows, Status::cancelled, &Result::status) == 0;
         results_->drop_unfinished();
+        setup_->refresh_properties();
         progress_->setValue(whole ? progress_steps : 0);
         status_->setText(rows.empty() ? "Nothing was run"
                                       : QString("%1 after %2: %3")
@@ -146,6 +150,7 @@ void RunPage::start() {
             throw InputError(cases.empty() ? "Tick a benchmark to run." : "Tick a device to run on.");
         show_banner({});
         stopwatch_ = {};
+        progress_->setValue(0);
         subject_.clear();
         runner_.start(cases, devices, Runner::default_timeout);
         show_progress({"Checking the settings…", 0});
@@ -192,7 +197,7 @@ void RunPage::show_progress(const Progress& progress) {
     const auto done = static_cast<double>(runner_.record().results.size());
     const auto value =
         static_cast<int>(progress_steps * (done + progress.fraction) / static_cast<double>(runner_.planned_rows()));
-    progress_->setValue(subject_.isEmpty() ? 0 : std::max(value, progress_->value())); // each phase counts from 0
+    progress_->setValue(std::max(value, progress_->value())); // each phase counts from 0
 }
 
 void RunPage::show_banner(const QString& message) {

@@ -8,7 +8,9 @@ namespace {
 
 constexpr double smallest_cache = 16 << 10;
 constexpr double past_caches = 256 << 20;
-constexpr double flat = 1.35; ///< how far the points of one level may lie from their median
+constexpr double flat = 1.4; ///< how far the points of one level may lie from their median
+
+using Points = std::vector<std::pair<double, double>>;
 
 struct Plateau {
     std::vector<double> sizes;
@@ -18,7 +20,7 @@ struct Plateau {
 };
 
 /// Runs of like costs. A lone point is the slope between two levels, unless the curve ends with it.
-std::vector<Plateau> plateaus_of(const std::vector<std::pair<double, double>>& points) {
+std::vector<Plateau> plateaus_of(const Points& points) {
     std::vector<Plateau> runs;
     for (const auto& [size, cost] : points) {
         if (runs.empty() || cost > flat * runs.back().cost())
@@ -41,26 +43,44 @@ std::vector<Plateau> plateaus_of(const std::vector<std::pair<double, double>>& p
     return plateaus;
 }
 
-void add_levels(const std::vector<Result>& rows, const Result& member, std::vector<Level>& levels) {
+/// The sizes and costs of one device's curve, from the smallest size up.
+Points points_of(const std::vector<Result>& rows, const Result& member) {
     const bool rate = Unit(member.unit).higher_is_better();
-    std::vector<std::pair<double, double>> points;
+    Points points;
     for (const Result& row : rows)
         if (row.value && row.device_id == member.device_id && same_curve(row, member))
             points.emplace_back(row.point->x, rate ? 1 / *row.value : *row.value);
     std::ranges::sort(points);
-    if (points.empty() || points.front().first > smallest_cache)
-        return;
+    return points;
+}
+
+/// Whether no cache can hide before the points or between two of them.
+bool is_dense(const Points& points) {
+    const auto apart = [](const auto& one, const auto& next) { return next.first > 2 * one.first; };
+    return !points.empty() && points.front().first <= smallest_cache &&
+           std::ranges::adjacent_find(points, apart) == points.end();
+}
+
+/// Names the plateaus of `guide`, and gives the curve of `member` over each.
+void add_levels(const Points& guide, const Points& points, const Result& member, std::vector<Level>& levels) {
     int number = 0;
-    for (const Plateau& plateau : plateaus_of(points)) {
+    for (const Plateau& plateau : plateaus_of(guide)) {
         const bool memory = plateau.sizes.back() >= past_caches;
         if (!memory && plateau.sizes.size() == 1)
-            break;
-        levels.push_back({member.device_id, member.benchmark, member.point->curve,
-                          memory ? "memory" : QString("L%1").arg(++number), plateau.sizes.front(),
-                          memory ? points.back().first : plateau.sizes.back(),
-                          rate ? 1 / plateau.cost() : plateau.cost(), member.unit});
+            return;
+        const QString name = memory ? "memory" : QString("L%1").arg(++number);
+        const double last = memory ? guide.back().first : plateau.sizes.back();
+        std::vector<double> costs;
+        for (const auto& [size, cost] : points)
+            if (size >= plateau.sizes.front() && size <= last)
+                costs.push_back(cost);
+        if (!costs.empty()) {
+            const double cost = estimate(costs).median;
+            levels.push_back({member.device_id, member.benchmark, member.point->curve, name, plateau.sizes.front(),
+                              last, Unit(member.unit).higher_is_better() ? 1 / cost : cost, member.unit});
+        }
         if (memory)
-            break;
+            return;
     }
 }
 
@@ -81,8 +101,14 @@ std::vector<Level> find_levels(const std::vector<Result>& rows) {
         const auto same = [&](const Result& other) {
             return other.device_id == row->device_id && same_curve(other, *row);
         };
-        if (row->point && row->point->levels && std::none_of(rows.begin(), row, same))
-            add_levels(rows, *row, levels);
+        if (!row->point || !row->point->levels || std::any_of(rows.begin(), row, same))
+            continue;
+        const auto latency = std::ranges::find_if(rows, [&](const Result& other) {
+            return other.point && other.point->levels && other.device_id == row->device_id &&
+                   other.benchmark == row->benchmark && !Unit(other.unit).higher_is_better();
+        });
+        if (const Points guide = points_of(rows, latency == rows.end() ? *row : *latency); is_dense(guide))
+            add_levels(guide, points_of(rows, *row), *row, levels);
     }
     return levels;
 }

@@ -21,50 +21,50 @@ public:
         task.resolve("steps", recurrence_.steps);
     }
 
-    /// A processor needs its own vectors and enough chains to fill its pipelines without running out of registers.
-    /// A GPU has other work-items for that, and needs a long loop body, as its counter costs issue slots.
+    /// LIVE values are in a work-item's registers, and its loop's BODY has that many multiply-adds. A processor needs
+    /// its own vectors, and enough of them to fill its pipelines without running out of registers. A GPU has other
+    /// work-items for that, and needs a long body, as the loop's counter costs issue slots.
     Axes axes() const override {
         const DeviceInfo& info = device_.info();
         const int native =
             std::bit_floor(std::clamp<std::size_t>(info.vector_width * sizeof(float) / sizeof(T), 1, 16));
-        const int width = width_ != "auto" ? width_.toInt() : (info.is_cpu() ? native : 1);
-        const int chains = info.is_cpu() ? std::clamp(12 * native / width, 3, 12) : std::max(8 / width, 2);
-        Axes axes{{"FORM", {"operators"}},
-                  {"WIDTH", {width}},
-                  {"CHAINS", {chains}},
-                  {"UNROLL", {info.is_cpu() ? 4 : std::min(512 / (chains * width), 64)}},
-                  {"GROUP", {info.is_cpu() ? 1 : 256}}};
-        const auto also = [&](std::size_t axis, std::initializer_list<Defines::Value> values) {
-            axes[axis].values.insert(axes[axis].values.end(), values);
-        };
-        if (!Recurrence<T>::integer)
-            also(0, {"fma"});
-        if (!wide_search_) // a curve has five points for each type, and each variant must be compiled
-            return axes;
-        if (!Recurrence<T>::integer)
-            also(0, {"mad"});
-        if (width_ == "auto")
-            info.is_cpu() ? also(1, {16, 8, 4}) : also(1, {2, 4});
-        also(2, {std::max(chains / 2, 2)});
-        if (!info.is_cpu()) {
-            also(3, {32});
-            also(4, {128, 64});
+        Axes axes = info.is_cpu() ? Axes{{"WIDTH", {native, 16, 8, 4}},
+                                         {"LIVE", {12 * native, 6 * native}},
+                                         {"BODY", {48 * native}},
+                                         {"GROUP", {1}}}
+                                  : Axes{{"WIDTH", {4, 1, 2, 8}},
+                                         {"LIVE", {16, 8, 32}},
+                                         {"BODY", {512, 1024, 256}},
+                                         {"GROUP", {256, 128, 64}}};
+        if (width_ != "auto")
+            axes.front().values = {width_};
+        Axis forms = Recurrence<T>::integer ? Axis{"FORM", {"operators"}} : Axis{"FORM", {"fma", "operators", "mad"}};
+        if (!wide_search_) { // a curve has five points for each type, and each variant must be compiled
+            for (Axis& axis : axes)
+                axis.values = {axis.values.front()};
+            std::erase_if(forms.values, [](const Defines::Value& form) { return form.text == "mad"; });
         }
+        axes.insert(axes.begin(), forms);
         return axes;
     }
 
     void build(const Variant& variant) override {
+        const std::size_t width = variant.count("WIDTH");
+        chains_ = std::clamp<std::size_t>(variant.count("LIVE") / width, 2,
+                                          device_.info().is_cpu() ? 12 : Recurrence<T>::most_chains);
+        const std::size_t per_item = chains_ * width;
         kernel_ = device_.kernel("flops/multiply_add.cl", "multiply_add",
-                                 variant + Defines{{"TYPE", type_},
-                                                   {"MULTIPLY_ADD", QString("by_" + variant.text("FORM"))},
-                                                   {"COEFFICIENT", Recurrence<T>::half ? "float" : type_},
-                                                   {"INTEGER", int{Recurrence<T>::integer}},
-                                                   {"PERIOD", Recurrence<T>::period}});
-        chains_ = variant.count("CHAINS");
-        group_ = variant.count("GROUP");
+                                 {{"TYPE", type_},
+                                  {"WIDTH", width},
+                                  {"CHAINS", chains_},
+                                  {"UNROLL", std::clamp<std::size_t>(variant.count("BODY") / per_item, 1, 64)},
+                                  {"MULTIPLY_ADD", QString("by_" + variant.text("FORM"))},
+                                  {"COEFFICIENT", Recurrence<T>::half ? "float" : type_},
+                                  {"INTEGER", Recurrence<T>::integer},
+                                  {"PERIOD", Recurrence<T>::period}});
         // Every compute unit gets the same number of whole groups.
+        group_ = variant.count("GROUP");
         const std::size_t round = group_ * device_.info().compute_units;
-        const std::size_t per_item = chains_ * variant.count("WIDTH");
         items_ = divide_up(values_, per_item * round) * round;
         results_ = {};
         results_ = device_.output<T>(items_ * per_item);

@@ -45,21 +45,21 @@ public:
         const int native = std::max(info.vector_width, 4);
         if (info.is_cpu() && (wraps_ || steps_ > 0))
             return {{"WIDTH", {wraps_ ? 16 : native}},
-                    {"STREAMS", {wraps_ ? 1 : 10}},
+                    {"STREAMS", {wraps_ ? 4 : 10}},
                     {"RUN", {wraps_ ? 4096 : 808}},
                     {"GROUP", {1}}};
         if (info.is_cpu())
             return {{"WIDTH", {16}}, {"STREAMS", {4, 1, 8}}, {"RUN", {4104}}, {"GROUP", {1}}};
         if (wraps_ || steps_ > 0)
-            return {{"WIDTH", {4}}, {"STREAMS", {4}}, {"RUN", {wraps_ ? 16 : 4}}, {"GROUP", {wraps_ ? 256 : 128}}};
-        return {{"WIDTH", {4}}, {"RUN", {16, 4, 64}}, {"STREAMS", {4, 2, 8}}, {"GROUP", {256, 128, 64}}};
+            return {{"WIDTH", {4}}, {"STREAMS", {4}}, {"RUN", {wraps_ ? 16 : 2}}, {"GROUP", {wraps_ ? 256 : 128}}};
+        return {{"WIDTH", {4}}, {"RUN", {4, 1, 16}}, {"STREAMS", {4, 2, 8}}, {"GROUP", {256, 128, 64}}};
     }
 
     void build(const Variant& variant) override {
         variant_ = variant;
         kernel_ =
             device_.kernel("memory/stream.cl", "read", variant + Defines{{"WRAP", wraps_}, {"ARITHMETIC", steps_ > 0}});
-        sums_ = device_.output<cl_uint>(range_for(variant, words_).items[0]);
+        sums_ = device_.output<cl_uint>(divide_up(words_, tile_words(variant)));
     }
 
     void enqueue(Queue& queue) override {
@@ -76,7 +76,7 @@ public:
         const std::size_t tile = tile_words(variant_);
         const std::size_t span = source_.size();
         std::map<std::pair<std::size_t, std::size_t>, cl_uint> known; // tiles repeat when the reading wraps
-        return compare_group_sums(sums_, variant_.count("GROUP"), [&](std::size_t number) {
+        return compare_words(sums_, [&](std::size_t number) {
             const std::size_t first = number * tile % span;
             const std::size_t count = std::min(tile, words_ - number * tile);
             const auto [entry, fresh] = known.try_emplace({first, count});

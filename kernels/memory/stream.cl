@@ -60,6 +60,12 @@ kernel void triad(global Words* restrict target, uint count, global const Floats
 #else
 #define LOAD(index) source[index]
 #endif
+#if WRAP && GROUP == 1
+// A lone work-item takes neighbouring vectors, and wraps once for all: a first cache outruns any more arithmetic.
+#define LOAD_AT(stream, step) (&LOAD(FIRST + (step)*STREAMS))[stream]
+#else
+#define LOAD_AT(stream, step) LOAD(AT(stream, step))
+#endif
 
 // With ARITHMETIC, each word goes through `steps` multiply-adds as a float before it is added.
 #if ARITHMETIC
@@ -68,14 +74,21 @@ kernel void triad(global Words* restrict target, uint count, global const Floats
 #define EACH_STEP if (false)
 #endif
 
-// One work-item writes the sum of the words that it reads.
+// One work-item adds the words that it reads to its group's sum. Even one word written for each work-item would cost
+// a GPU's memory several percent, in turning from reading to writing.
 kernel void read(global const Words* restrict source, global uint* restrict sums, uint count, uint mask, int steps,
                  float a, float b) {
+#if GROUP > 1
+    local uint total;
+    if (get_local_id(0) == 0)
+        total = 0;
+    barrier(CLK_LOCAL_MEM_FENCE);
+#endif
     Words sum = 0;
     if (TILE_IS_WHOLE) {
         for (int step = 0; step < RUN; ++step) {
             Words values[STREAMS];
-            EACH_STREAM values[stream] = LOAD(AT(stream, step));
+            EACH_STREAM values[stream] = LOAD_AT(stream, step);
             EACH_STEP EACH_STREAM values[stream] = as_words(a * as_floats(values[stream]) + b);
             EACH_STREAM sum += values[stream];
         }
@@ -86,6 +99,13 @@ kernel void read(global const Words* restrict source, global uint* restrict sums
             sum += value;
         }
     }
-    sums[get_global_id(0)] = JOIN(LANE_SUM_, WIDTH)(sum);
+#if GROUP > 1
+    atomic_add(&total, JOIN(LANE_SUM_, WIDTH)(sum));
+    barrier(CLK_LOCAL_MEM_FENCE);
+    if (get_local_id(0) == 0)
+        sums[get_group_id(0)] = total;
+#else
+    sums[get_group_id(0)] = JOIN(LANE_SUM_, WIDTH)(sum);
+#endif
 }
 #endif

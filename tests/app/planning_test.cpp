@@ -26,7 +26,7 @@ Catalog two_benchmarks() {
         "parameters": [{"name": "size", "type": "integer", "default": 8, "generated": true},
                        {"name": "edge", "type": "choice", "choices": ["clamp", "wrap"], "default": "clamp"}]})"),
                     plugin_from(R"({"name": "copy", "order": 1,
-        "cases": [{"name": "peak", "unit": "GB/s"},
+        "cases": [{"name": "peak", "unit": "GB/s", "roof": "memory"},
                   {"name": "curve", "unit": "GB/s", "curve": {"parameter": "span", "points": {"full": [1024, "1M"]}}}],
         "parameters": [{"name": "size", "type": "integer", "default": 4, "presets": {"quick": 2}, "cases": ["peak"]},
                        {"name": "span", "type": "bytes", "default": 1, "cases": ["curve"]}]})")});
@@ -61,6 +61,19 @@ private slots:
         QCOMPARE(planned({.benchmarks = {"copy"}, .preset = Preset::full}),
                  QStringList({"peak size=4", "curve@1KiB span=1KiB", "curve@1MiB span=1MiB"}));
         QCOMPARE(planned({.cases = {"curve"}}).size(), 2);
+    }
+
+    void a_curve_takes_the_users_points_only_where_it_runs() {
+        QCOMPARE(planned({.benchmarks = {"copy"}, .preset = Preset::full}, {"span=2K"}),
+                 QStringList({"peak size=4", "curve@2KiB span=2KiB"}));
+        QCOMPARE(planned({.benchmarks = {"copy"}}, {"span=2K"}), QStringList("peak size=4"));
+    }
+
+    void changed_work_does_not_count_as_the_roof() {
+        RunOptions options{.cases = {"peak"}};
+        QCOMPARE(plan_run(two_benchmarks(), options).at(0).roof, "memory");
+        options.assignments = {Assignment::parse("size=1")};
+        QCOMPARE(plan_run(two_benchmarks(), options).at(0).roof, "");
     }
 
     void sweeps_multiply() {

@@ -11,13 +11,9 @@ using namespace ridgeline::test;
 
 namespace {
 
-/// The arguments for a plugin's cases; a curve runs the kernels of another case, so curves are left out.
+/// Names every case, so that none is left to a larger preset. The settings leave one point of each curve.
 QString arguments_for(const Manifest& manifest, const Settings& settings) {
-    QString arguments = manifest.name + as_flags(settings);
-    for (const Case& measured : manifest.cases)
-        if (!measured.curve)
-            arguments += " --case " + measured.name;
-    return arguments;
+    return manifest.name + as_flags(settings) + " --case " + names_of(manifest.cases).join(',');
 }
 
 void verify_scored(Program& run) {
@@ -80,14 +76,17 @@ private slots:
     void fails_its_check_when_any_kernel_is_skipped_data() { add_rows(1); }
     void fails_its_check_when_any_kernel_is_skipped() {
         QFETCH(QString, arguments);
+        // The trace names a kernel at its first launch, and the table then names the case that launched it.
         Program traced = quick_run(arguments, with_fault("trace"));
-        QStringList kernels;
-        for (const auto& match : QRegularExpression(R"(driver: launch (\w+))").globalMatch(traced.errors()))
-            kernels.append(match.captured(1));
-        kernels.removeAll("VkFFT_main"); // its self-test would notice, and clFFT take over
-        QVERIFY(!kernels.isEmpty());
-        for (const QString& kernel : kernels) {
-            Program run = quick_run(arguments, with_fault("skip:" + kernel));
+        QMap<QString, QString> case_of;
+        const QRegularExpression launch(R"(driver: launch (\w+)(?=(?:\n.*)*?\n  (?!case )([a-z0-9-]+)))");
+        for (const auto& match : launch.globalMatch(traced.errors()))
+            case_of[match.captured(1)] = match.captured(2);
+        case_of.remove("VkFFT_main"); // its self-test would notice, and clFFT take over
+        QVERIFY(!case_of.isEmpty());
+        for (const QString& kernel : case_of.keys()) {
+            Program run = quick_run(arguments.section("--case", 0, 0) + "--case " + case_of[kernel],
+                                    with_fault("skip:" + kernel));
             QVERIFY2(run.status() == 1, qPrintable(kernel));
             int wrong = 0;
             for (const Row& row : run.rows()) {

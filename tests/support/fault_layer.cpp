@@ -4,6 +4,8 @@
 //   trace               prints "launch KERNEL" to standard output, once for each kernel
 //   events              gives event times that run backwards
 //   cpu, gpu            reports that device type
+//   small               reports a largest allocation of 3 MiB, and no images
+//   lose                loses every copy from the host to the device
 
 #define CL_TARGET_OPENCL_VERSION 300
 #include <CL/cl_layer.h>
@@ -61,7 +63,18 @@ cl_int device_property(cl_device_id device, cl_device_info name, size_t size, vo
     const cl_int status = driver->clGetDeviceInfo(device, name, size, value, written);
     if (name == CL_DEVICE_TYPE && value != nullptr && (fault("cpu") || fault("gpu")))
         *static_cast<cl_device_type*>(value) = fault("cpu") ? CL_DEVICE_TYPE_CPU : CL_DEVICE_TYPE_GPU;
+    if (name == CL_DEVICE_MAX_MEM_ALLOC_SIZE && value != nullptr && fault("small"))
+        *static_cast<cl_ulong*>(value) = 3U << 20U;
+    if (name == CL_DEVICE_IMAGE_SUPPORT && value != nullptr && fault("small"))
+        *static_cast<cl_bool*>(value) = CL_FALSE;
     return status;
+}
+
+cl_int write_buffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking, size_t offset, size_t size,
+                    const void* source, cl_uint waits, const cl_event* wait_list, cl_event* event) {
+    if (fault("lose"))
+        return driver->clEnqueueMarkerWithWaitList(queue, waits, wait_list, event);
+    return driver->clEnqueueWriteBuffer(queue, buffer, blocking, offset, size, source, waits, wait_list, event);
 }
 
 } // namespace
@@ -83,6 +96,7 @@ cl_int clInitLayer(cl_uint /*num_entries*/, const cl_icd_dispatch* target_dispat
     layer.clEnqueueNDRangeKernel = launch;
     layer.clGetEventProfilingInfo = event_time;
     layer.clGetDeviceInfo = device_property;
+    layer.clEnqueueWriteBuffer = write_buffer;
     *layer_dispatch_ret = &layer;
     *num_entries_ret = sizeof layer / sizeof(void*);
     return CL_SUCCESS;

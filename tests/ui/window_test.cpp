@@ -51,6 +51,11 @@ private slots:
         qputenv("POCL_DEVICES", "pthread basic");
         qputenv("OPENCL_LAYERS", with_fault({})["OPENCL_LAYERS"].toUtf8());
         apply_theme();
+        // Made-up roofs spare the run measuring them.
+        Program devices({"devices", "--json"});
+        for (const DeviceInfo& device :
+             json::read<std::vector<DeviceInfo>>(QJsonDocument::fromJson(devices.output()).array()))
+            Roof{device.id, {{"fp32", 100}, {"memory", 20}}}.remember(device);
     }
 
     void init() {
@@ -63,6 +68,7 @@ private slots:
         QTRY_VERIFY_WITH_TIMEOUT(idle(), patience_ms);
         type("flops", {{"lanes", "1"}, {"steps", "9"}});
         find<QComboBox>("width", "flops").setCurrentText("2");
+        tick_only({"flops", "dfi"});
     }
 
     void cleanup() { window_.reset(); }
@@ -106,8 +112,25 @@ private slots:
         QVERIFY(find<PictureView>().isVisible());
         QCOMPARE(find<PictureView>().image_size(), QSize(64, 64));
 
+        find<QTabWidget>("charts").setCurrentIndex(1);
+        QVERIFY(find<QCustomPlot>("roofline").isVisible());
+        QCOMPARE(find<QCustomPlot>("roofline").graphCount(), 4); // a roof and a dot for each device
+
         window_->run_page().export_results(scratch.path("r.csv"));
         QCOMPARE(parse_csv(read_file(scratch.path("r.csv"))).size(), entries().size());
+    }
+
+    void draws_a_curve_with_a_point_for_each_size() {
+        tick_only({"transfer"});
+        type("transfer", {{"size", "4K,16K,64K"}});
+        click("start");
+        QTRY_VERIFY_WITH_TIMEOUT(idle(), patience_ms);
+        const auto& chart = find<QCustomPlot>("chart");
+        QTRY_VERIFY_WITH_TIMEOUT(chart.graphCount() == 2 && chart.graph(1)->dataCount() == 3 &&
+                                     chart.graph(1)->dataMainValue(2) == entries().back().result.value,
+                                 patience_ms);
+        QCOMPARE(chart.graph(1)->dataMainKey(2), 65536.0);
+        QCOMPARE(chart.xAxis->scaleType(), QCPAxis::stLogarithmic);
     }
 
     void stop_ends_a_hung_driver_and_the_next_run_works() {

@@ -27,6 +27,8 @@ QString text_of(const ResultModel::Entry& entry, int column) {
         return row.value ? readable_number(*row.value) + ' ' + row.unit : QString();
     case ResultModel::interval_column:
         return row.value ? QString("±%1%").arg(100 * row.spread(), 0, 'f', 1) : QString();
+    case ResultModel::limit_column:
+        return limit_text(row);
     default:
         return status_text(entry);
     }
@@ -46,7 +48,13 @@ bool same_case(const Result& one, const Result& other) {
 void ResultModel::clear() {
     beginResetModel();
     entries_.clear();
+    set_limits({}, {});
     endResetModel();
+}
+
+void ResultModel::set_limits(std::vector<Roof> roofs, std::vector<Level> levels) {
+    roofs_ = std::move(roofs);
+    levels_ = std::move(levels);
 }
 
 void ResultModel::begin(const Result& row, const QColor& colour) {
@@ -136,7 +144,7 @@ QVariant ResultModel::data(const QModelIndex& index, int role) const {
 }
 
 QVariant ResultModel::headerData(int section, Qt::Orientation orientation, int role) const {
-    static const QStringList titles{"Benchmark", "Case", "Device", "Score", "95%", "Status"};
+    static const QStringList titles{"Benchmark", "Case", "Device", "Score", "95%", "Limit", "Status"};
     if (orientation != Qt::Horizontal)
         return {};
     if (role == Qt::TextAlignmentRole)

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "app/results/result.h"
+#include "app/results/levels.h"
+#include "app/results/roofline.h"
 #include "sdk/base/preview.h"
 
 #include <QAbstractTableModel>
@@ -13,7 +14,16 @@ class ResultModel : public QAbstractTableModel {
     Q_OBJECT
 
 public:
-    enum Column { benchmark_column, case_column, device_column, score_column, interval_column, status_column, columns };
+    enum Column {
+        benchmark_column,
+        case_column,
+        device_column,
+        score_column,
+        interval_column,
+        limit_column,
+        status_column,
+        columns
+    };
 
     /// A score as a share of the best one for the same case, from 0 to 1.
     static constexpr int share_role = Qt::UserRole;
@@ -29,8 +39,11 @@ public:
     using QAbstractTableModel::QAbstractTableModel;
 
     const std::vector<Entry>& entries() const { return entries_; }
+    const std::vector<Roof>& roofs() const { return roofs_; }
+    const std::vector<Level>& levels() const { return levels_; }
 
     void clear();
+    void set_limits(std::vector<Roof> roofs, std::vector<Level> levels);
     void begin(const Result& row, const QColor& colour);
     void add_sample(double value);
     void set_preview(const Preview& preview);
@@ -50,6 +63,8 @@ private:
     double share_of_best(const Result& row) const;
 
     std::vector<Entry> entries_;
+    std::vector<Roof> roofs_;
+    std::vector<Level> levels_;
 };
 
 /// Whether two rows are the same case with the same sweep values, on any device.

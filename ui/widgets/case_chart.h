@@ -1,30 +1,21 @@
 #pragma once
 
 #include "ui/models/result_model.h"
-
-#include <QWidget>
-
-class QCustomPlot;
-class QCPGraph;
-class QLabel;
+#include "ui/widgets/chart.h"
 
 namespace ridgeline {
 
-/// One case on every device that ran it: its samples in the order taken.
-class CaseChart : public QWidget {
+/// One case on every device that ran it: its curve if it is a point of one, else its samples in the order taken.
+class CaseChart : public Chart {
 public:
-    explicit CaseChart(QWidget* parent = nullptr);
+    CaseChart();
 
-    /// Draws the case of the entry at `row`, or nothing for -1.
-    void show_case(const std::vector<ResultModel::Entry>& entries, int row);
+    /// Draws the case of that row, or nothing for -1.
+    void show_case(const ResultModel& model, int row);
 
 private:
-    QCPGraph* add_graph(const ResultModel::Entry& entry);
-    void plot_samples(const std::vector<ResultModel::Entry>& entries, const Result& shown);
-
-    QLabel* title_;
-    QLabel* empty_;
-    QCustomPlot* plot_;
+    void plot_samples(QCustomPlot& plot, const ResultModel& model, const Result& shown);
+    void plot_curve(QCustomPlot& plot, const ResultModel& model, const ResultModel::Entry& shown);
 };
 
 } // namespace ridgeline

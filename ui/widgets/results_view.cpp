@@ -4,11 +4,13 @@
 #include "ui/theme.h"
 #include "ui/widgets/case_chart.h"
 #include "ui/widgets/preview_panel.h"
+#include "ui/widgets/roofline_chart.h"
 #include "ui/widgets/score_delegate.h"
 
 #include <QHeaderView>
 #include <QLayout>
 #include <QPlainTextEdit>
+#include <QTabWidget>
 #include <QTreeView>
 
 namespace ridgeline {
@@ -45,10 +47,15 @@ QWidget* card_with(QWidget* content) {
 } // namespace
 
 ResultsView::ResultsView(ResultModel* model, QWidget* parent)
-    : QSplitter(Qt::Vertical, parent), model_(model), chart_(new CaseChart), preview_(new PreviewPanel),
-      preview_card_(card_with(preview_)), table_(new QTreeView), details_(new QPlainTextEdit) {
+    : QSplitter(Qt::Vertical, parent), model_(model), charts_(new QTabWidget), chart_(new CaseChart),
+      roofline_(new RooflineChart), preview_(new PreviewPanel), preview_card_(card_with(preview_)),
+      table_(new QTreeView), details_(new QPlainTextEdit) {
     auto* top = new QSplitter;
-    top->addWidget(card_with(chart_));
+    charts_->setObjectName("charts");
+    charts_->addTab(chart_, "Chart");
+    charts_->addTab(roofline_, "Roofline");
+    connect(charts_, &QTabWidget::currentChanged, this, &ResultsView::refresh);
+    top->addWidget(card_with(charts_));
     top->addWidget(preview_card_);
     top->setSizes({540, 380});
     addWidget(top);
@@ -84,7 +91,7 @@ QWidget* ResultsView::make_table_card() {
     table_->setAllColumnsShowFocus(true);
     table_->setItemDelegateForColumn(ResultModel::score_column, new ScoreDelegate(table_));
     int column = 0;
-    for (const int letters : {13, 20, 29, 29, 9})
+    for (const int letters : {12, 24, 22, 25, 8, 21})
         table_->setColumnWidth(column++, letters * fontMetrics().averageCharWidth() * 11 / 10);
 
     details_->setObjectName("details");
@@ -112,7 +119,10 @@ void ResultsView::follow() {
 void ResultsView::refresh() {
     const std::vector<ResultModel::Entry>& entries = model_->entries();
     const int row = table_->currentIndex().row();
-    chart_->show_case(entries, row);
+    if (charts_->currentWidget() == chart_)
+        chart_->show_case(*model_, row);
+    else
+        roofline_->show_run(*model_);
     details_->setVisible(row >= 0);
     if (const QString details = row < 0 ? QString() : details_of(entries[row]); details != details_->toPlainText())
         details_->setPlainText(details);

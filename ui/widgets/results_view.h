@@ -6,12 +6,14 @@
 #include <QTimer>
 
 class QPlainTextEdit;
+class QTabWidget;
 class QTreeView;
 
 namespace ridgeline {
 
 class CaseChart;
 class PreviewPanel;
+class RooflineChart;
 
 /// The table of a run, with the chart, the preview and the details of its selected row. The selection follows the
 /// run until the user picks an earlier row.
@@ -25,7 +27,9 @@ private:
     void refresh();
 
     ResultModel* model_;
+    QTabWidget* charts_;
     CaseChart* chart_;
+    RooflineChart* roofline_;
     PreviewPanel* preview_;
     QWidget* preview_card_;
     QTreeView* table_;

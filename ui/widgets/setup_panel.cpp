@@ -101,6 +101,10 @@ void SetupPanel::set_devices(std::vector<DeviceInfo> devices) {
     device_tree_->setCurrentIndex(devices_->index(0, 0, devices_->index(0, 0)));
 }
 
+void SetupPanel::refresh_properties() {
+    show_properties(device_tree_->currentIndex());
+}
+
 void SetupPanel::set_preset(Preset preset) {
     for (SettingsForm* form : forms_)
         form->set_preset(preset);

@@ -22,6 +22,9 @@ public:
     explicit SetupPanel(const Catalog& catalog, QWidget* parent = nullptr);
 
     void set_devices(std::vector<DeviceInfo> devices);
+
+    /// Shows the selected device's properties again, as a run may have measured its roof.
+    void refresh_properties();
     void set_preset(Preset preset);
 
     /// Gives the file to the selected benchmark, or else to the next that reads its kind. Throws InputError when there

@@ -7,7 +7,8 @@
 namespace ridgeline {
 
 Queue::Queue(const cl::Context& context)
-    : queue_(context, context.getInfo<CL_CONTEXT_DEVICES>().front(), CL_QUEUE_PROFILING_ENABLE) {}
+    : queue_(context, context.getInfo<CL_CONTEXT_DEVICES>().front()),
+      profiling_(context, context.getInfo<CL_CONTEXT_DEVICES>().front(), CL_QUEUE_PROFILING_ENABLE) {}
 
 void Queue::launch(const char* name, const Kernel& kernel, const Range& range) {
     const std::size_t width = range.group[0];
@@ -86,12 +87,15 @@ std::optional<std::vector<Stage>> Queue::stages_from_events(double host_seconds)
 }
 
 std::vector<Stage> Queue::profile(const std::function<void()>& iteration, Task& task) {
+    finish();
+    std::swap(queue_, profiling_);
     const auto restore = qScopeGuard([&] {
+        clFinish(queue_());
+        std::swap(queue_, profiling_);
         clock_ = Clock::none;
         spans_.clear();
         host_stages_.clear();
     });
-    finish();
     clock_ = Clock::events;
     // A first launch may include compiling, which no event shows.
     for (int attempt = 0; attempt < 2; ++attempt) {

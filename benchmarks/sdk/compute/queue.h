@@ -79,6 +79,7 @@ private:
     std::optional<std::vector<Stage>> stages_from_events(double host_seconds) const;
 
     cl::CommandQueue queue_;
+    cl::CommandQueue profiling_; ///< takes its place within `profile` alone, as timestamps slow every launch
     Clock clock_ = Clock::none;
     std::vector<Span> spans_;
     std::vector<Stage> host_stages_;

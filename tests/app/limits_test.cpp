@@ -1,0 +1,105 @@
+// The roofline, theoretical peaks and cache levels, on made-up rows.
+
+#include "app/results/levels.h"
+#include "app/results/roofline.h"
+#include "sdk/base/theoretical_peak.h"
+#include "tests/support/program.h"
+
+#include <QTest>
+
+using namespace ridgeline;
+
+namespace {
+
+/// Sizes double from `first` on.
+std::vector<Result> curve_of(const QString& unit, const std::vector<double>& values, double first = 4096,
+                             double step = 2) {
+    std::vector<Result> rows;
+    for (const double value : values) {
+        rows.push_back({.value = value, .unit = unit, .point = Point{unit, "size", first, true, true}});
+        first *= step;
+    }
+    return rows;
+}
+
+QString levels_of(const std::vector<Result>& rows, const QString& curve = "ns") {
+    QStringList titles;
+    for (const Level& level : find_levels(rows))
+        if (level.curve == curve)
+            titles.append(QString("%1 %2").arg(level.title()).arg(level.value));
+    return titles.join(", ");
+}
+
+const std::vector<double> processor_latencies{1.3, 1.3, 1.3, 1.4, 4, 4, 4.6, 8, 14, 15, 16, 18, 45, 110, 125, 140, 170};
+
+} // namespace
+
+class LimitsTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void the_longer_of_the_two_times_is_the_bound() {
+        const Roof roof{{}, {{"fp32", 100}, {"memory", 20}}};
+        QCOMPARE(roof.ridge_point().value_or(0), 5.0);
+        Result row{.seconds = 2, .flops = 40e9, .bytes = 10e9};
+        place_under_roof(row, roof, "fp32");
+        QCOMPARE(limit_text(row), "25% of memory roof");
+        row.flops = 150e9;
+        place_under_roof(row, roof, "fp32");
+        QCOMPARE(limit_text(row), "75% of compute roof");
+    }
+
+    void a_missing_roof_leaves_the_row_blank() {
+        Result row{.seconds = 2, .flops = 1e9, .bytes = 1e9};
+        place_under_roof(row, {{}, {{"fp32", 100}, {"memory", 20}}}, "fp64");
+        place_under_roof(row, {{}, {{"fp32", 100}}}, "fp32");
+        QVERIFY(row.bound.isEmpty() && !row.roof_share);
+    }
+
+    // The vendors' data sheets give 19.5 and 9.7 TFLOP/s for the A100, and 13.4 for the MI50.
+    void the_theoretical_peak_follows_from_the_architecture() {
+        const auto peaks = [](const char* architecture, int units, int clock) {
+            return theoretical_peaks({.architecture = architecture, .compute_units = units, .clock_mhz = clock});
+        };
+        QCOMPARE(std::lround(peaks("sm_80", 108, 1410)["fp32"] / 100), 195);
+        QCOMPARE(std::lround(peaks("sm_80", 108, 1410)["fp64"] / 100), 97);
+        QCOMPARE(std::lround(peaks("gfx906", 60, 1746)["fp32"] / 100), 134);
+        QVERIFY(peaks("sm_990", 108, 1410).isEmpty() && peaks("gfx1100", 48, 2500).isEmpty() &&
+                peaks("", 8, 3000).isEmpty());
+    }
+
+    void a_score_above_the_peak_is_flagged() {
+        const DeviceInfo device{.architecture = "sm_90", .compute_units = 1, .clock_mhz = 1000};
+        Result row{.value = 128};
+        compare_with_peak(row, device, "fp32");
+        QCOMPARE(limit_text(row), "50% of peak");
+        QCOMPARE(row.message, "");
+        row.value = 260;
+        compare_with_peak(row, device, "fp32");
+        VERIFY_CONTAINS(row.message, "above the theoretical peak of 256.0");
+    }
+
+    void plateaus_are_named_and_slopes_are_not() {
+        QCOMPARE(levels_of(curve_of("ns", processor_latencies)),
+                 "L1 to 32 KiB 1.3, L2 to 256 KiB 4, L3 to 8 MiB 15.5, memory 132.5");
+        QCOMPARE(
+            levels_of(curve_of("ns", {20, 20, 20, 20, 20, 21, 95, 146, 146, 146, 146, 146, 146, 212, 319, 338, 338})),
+            "L1 to 128 KiB 20, L2 to 16 MiB 146, memory 338");
+    }
+
+    void bandwidth_takes_its_levels_from_latency() {
+        std::vector<Result> rows = curve_of("ns", processor_latencies);
+        std::ranges::copy(
+            curve_of("GB/s", {200, 200, 200, 200, 125, 125, 125, 110, 100, 100, 100, 100, 60, 25, 25, 25, 25}),
+            std::back_inserter(rows));
+        QCOMPARE(levels_of(rows, "GB/s"), "L1 to 32 KiB 200, L2 to 256 KiB 125, L3 to 8 MiB 100, memory 25");
+    }
+
+    void a_curve_that_may_have_missed_a_cache_names_none() {
+        QCOMPARE(levels_of(curve_of("ns", {4, 4, 4, 15, 15, 15}, 65536)), "");
+        QCOMPARE(levels_of(curve_of("ns", {1, 1, 4, 15, 15, 120}, 4096, 8)), "");
+    }
+};
+
+QTEST_GUILESS_MAIN(LimitsTest)
+#include "limits_test.moc"

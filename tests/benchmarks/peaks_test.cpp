@@ -1,0 +1,72 @@
+// What `flops`, `memory` and `transfer` owe beyond the contract.
+
+#include "tests/support/program.h"
+#include "tests/support/scratch.h"
+#include "tests/support/small_runs.h"
+
+#include <QJsonArray>
+#include <QJsonDocument>
+#include <QTest>
+
+using namespace ridgeline::test;
+
+class PeaksTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void a_missing_feature_is_an_unsupported_row_with_the_reason() {
+        Program run = quick_run("flops memory --case fp16,image", with_fault("small"));
+        VERIFY_STATUS(run, 0);
+        QCOMPARE(run.rows().size(), 2U);
+        for (const Row& row : run.rows()) {
+            QCOMPARE(row["status"], "unsupported");
+            VERIFY_CONTAINS(row["message"], row["case"] == "fp16" ? "cl_khr_fp16" : "no images");
+        }
+    }
+
+    void sizes_are_cut_to_the_allocation_limit_and_say_so() {
+        Program run = quick_run("memory transfer --case triad,both-pinned", with_fault("small"));
+        VERIFY_STATUS(run, 0);
+        QCOMPARE(run.rows().size(), 2U);
+        for (const Row& row : run.rows()) {
+            QCOMPARE(row["params"], "size=2MiB");
+            VERIFY_CONTAINS(row["message"], "cut from");
+            const double buffers = row["case"] == "triad" ? 3 : 2;
+            QCOMPARE(row["value"].toDouble() * row["seconds"].toDouble() * 1e9, buffers * (2 << 20));
+        }
+    }
+
+    void an_upload_that_never_arrives_gets_no_score() {
+        Program run =
+            quick_run("transfer --case upload-pageable,upload-pinned,both-pinned,upload-latency --set size=4K",
+                      with_fault("lose"));
+        QCOMPARE(run.rows().size(), 4U);
+        for (const Row& row : run.rows())
+            QCOMPARE(row["status"] + row["value"], "wrong");
+    }
+
+    void a_workload_alone_has_the_roof_measured_first_and_kept() {
+        const Scratch scratch;
+        Environment environment = with_fault("small");
+        environment["XDG_CACHE_HOME"] = scratch.path();
+        environment["POCL_CACHE_DIR"] = qEnvironmentVariable("XDG_CACHE_HOME") + "/pocl/kcache";
+        QCOMPARE(quick_run(QString("dfi") + small_dfi, environment).rows().at(0)["bound"], "");
+
+        Program run(QProcess::splitCommand(QString("run dfi --preset quick --json -") + small_dfi), environment);
+        const QJsonDocument record = QJsonDocument::fromJson(run.output());
+        QCOMPARE(record["results"].toArray().size(), 1);
+        const QJsonValue row = record["results"][0];
+        const QJsonValue rates = record["roofs"][0]["rates"];
+        const double least = std::max(row["flops"].toDouble() / rates["fp32"].toDouble(),
+                                      row["bytes"].toDouble() / rates["memory"].toDouble()) /
+                             1e9;
+        QCOMPARE(row["roof_share"].toDouble(), least / row["seconds"].toDouble());
+
+        QVERIFY(quick_run(QString("dfi") + small_dfi, environment).rows().at(0)["roof_share"].toDouble() > 0);
+        Program devices({"devices"}, environment);
+        VERIFY_CONTAINS(devices.output(), "Measured memory");
+    }
+};
+
+QTEST_GUILESS_MAIN(PeaksTest)
+#include "peaks_test.moc"
