@@ -17,6 +17,7 @@ find_package(TIFF 4.5 REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(CLFFT REQUIRED IMPORTED_TARGET clFFT)
 pkg_check_modules(FFTW REQUIRED IMPORTED_TARGET fftw3)
+pkg_search_module(HDF5 REQUIRED IMPORTED_TARGET hdf5-serial hdf5)
 
 include(cmake/Conventions.cmake)
 include(cmake/RidgelinePlugin.cmake)

@@ -42,6 +42,7 @@ endfunction()
 # The slowest come first, so that the others fill the time beside them.
 ridgeline_add_test(benchmarks/contract)
 ridgeline_add_test(benchmarks/dfi)
+ridgeline_add_test(benchmarks/dfi_raw PkgConfig::HDF5)
 ridgeline_add_test(benchmarks/flops)
 ridgeline_add_test(benchmarks/peaks)
 ridgeline_add_test(app/faults)

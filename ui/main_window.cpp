@@ -35,7 +35,7 @@ void MainWindow::make_menus() {
         QMessageBox::about(this, "About Ridgeline",
                            QString("<h3>Ridgeline %1</h3><p>How fast is this OpenCL device at real work, and is the "
                                    "answer right?</p><p>Free software under the GNU GPL, version 3 or later, with no "
-                                   "warranty. Made with Qt, QCustomPlot, VkFFT, clFFT, FFTW and libtiff.</p>")
+                                   "warranty. Made with Qt, QCustomPlot, VkFFT, clFFT, FFTW, libtiff and HDF5.</p>")
                                .arg(ridgeline_version()));
     });
 }

@@ -9,7 +9,7 @@ namespace {
 class DeviceDfi final : public DeviceJob {
 public:
     DeviceDfi(Device& device, Task& task)
-        : volume_(task, std::bind_front(Pipeline::fitting_batch, std::cref(device))),
+        : volume_(task, std::bind_front(Pipeline::host_cost, std::cref(device))),
           pipeline_(device, volume_.geometry(), volume_.batch()) {
         pipeline_.upload(volume_.sinograms());
     }
@@ -42,7 +42,7 @@ private:
 /// The host has nothing to share between slices, so it takes one at a time.
 class HostDfi final : public HostJob {
 public:
-    explicit HostDfi(Task& task) : volume_(task, [](const Geometry&, std::size_t) { return std::size_t{1}; }) {
+    explicit HostDfi(Task& task) : volume_(task, [](const Geometry&, std::size_t) { return std::nullopt; }) {
         // Its rate is the same for any batch, and the row is to be compared with a device's.
         task.resolve("batch", static_cast<double>(std::min(task.count("batch"), volume_.depth())));
     }
@@ -52,7 +52,10 @@ public:
     }
 
     Work work() const override { return volume_.work(); }
-    Check check() override { return check_by_summing(volume_.geometry(), volume_.sinograms(), volume_.slices()); }
+    Check check() override {
+        volume_.report_accuracy();
+        return check_by_summing(volume_.geometry(), volume_.sinograms(), volume_.slices());
+    }
     Preview preview() override { return volume_.preview(); }
 
     void save(const QString& path, const std::function<void()>& iterate) override {

@@ -9,9 +9,34 @@ namespace ridgeline::dfi {
 
 using std::numbers::pi;
 
+namespace {
+
+double gap_after(const std::vector<View>& views, std::size_t index) {
+    return (index + 1 < views.size() ? views[index + 1].angle : views.front().angle + pi) - views[index].angle;
+}
+
+/// Even among random angles, a gap is hardly ever ten times the mean.
+bool is_wedge(double gap, std::size_t views) {
+    return gap > std::max(10 * pi / static_cast<double>(views), 5 * pi / 180);
+}
+
+/// `share` runs from 0 to 1 at Nyquist.
+double filter_window(const QString& filter, double share) {
+    if (filter == "shepp-logan")
+        return share == 0 ? 1 : std::sin(pi * share / 2) / (pi * share / 2);
+    if (filter == "hann")
+        return (1 + std::cos(pi * share)) / 2;
+    if (filter == "parzen")
+        return share <= 0.5 ? 1 - 6 * share * share * (1 - share) : 2 * std::pow(1 - share, 3);
+    return 1;
+}
+
+} // namespace
+
 std::size_t Geometry::padded() const {
     constexpr std::size_t least = 64; // so that dropping two frequencies costs a tiny slice little
-    return fast_fft_length(std::max(2 * columns, least));
+    return fast_fft_length(
+        std::max(static_cast<std::size_t>(std::ceil(oversampling * static_cast<double>(columns))), least));
 }
 
 std::vector<double> even_angles(std::size_t count, double degrees, bool endpoint) {
@@ -23,49 +48,59 @@ std::vector<double> even_angles(std::size_t count, double degrees, bool endpoint
 }
 
 double folded(double angle) {
-    constexpr double rounding = 1e-9; // half a turn less a rounding error is 0, not pi
+    constexpr double rounding = 1e-6; // half a turn less a rounding error is 0, not pi
     return std::max(angle - pi * std::floor((angle + rounding) / pi), 0.0);
 }
 
-std::vector<double> angle_weights(const std::vector<double>& angles) {
+std::vector<View> views_of(const std::vector<double>& angles) {
     constexpr double coincident = 1e-6;
     std::vector<std::size_t> order(angles.size());
     std::iota(order.begin(), order.end(), 0);
-    std::ranges::sort(order, {}, [&](std::size_t row) { return folded(angles[row]); });
-    std::vector<double> directions;
-    std::vector<std::vector<std::size_t>> rows_of;
+    std::ranges::stable_sort(order, {}, [&](std::size_t row) { return folded(angles[row]); });
+    std::vector<View> views;
     for (const std::size_t row : order) {
-        if (directions.empty() || folded(angles[row]) - directions.back() > coincident) {
-            directions.push_back(folded(angles[row]));
-            rows_of.emplace_back();
-        }
-        rows_of.back().push_back(row);
+        if (views.empty() || folded(angles[row]) - views.back().angle > coincident)
+            views.push_back({folded(angles[row]), {}});
+        views.back().rows.push_back(row);
     }
+    return views;
+}
 
-    const std::size_t count = directions.size();
-    const double mean_gap = pi / static_cast<double>(count);
-    const auto gap_after = [&](std::size_t index) {
-        const double gap = (index + 1 < count ? directions[index + 1] : directions[0] + pi) - directions[index];
-        return gap > std::max(10 * mean_gap, 5 * pi / 180) ? (pi - gap) / static_cast<double>(count - 1) : gap;
+double missing_wedge(const std::vector<double>& angles) {
+    const std::vector<View> views = views_of(angles);
+    double widest = 0;
+    for (std::size_t index = 0; index < views.size(); ++index)
+        widest = std::max(widest, gap_after(views, index));
+    return is_wedge(widest, views.size()) ? widest : 0;
+}
+
+std::vector<double> angle_weights(const std::vector<double>& angles) {
+    const std::vector<View> views = views_of(angles);
+    const std::size_t count = views.size();
+    const auto step_after = [&](std::size_t index) {
+        const double gap = gap_after(views, index % count);
+        return is_wedge(gap, count) ? (pi - gap) / static_cast<double>(count - 1) : gap;
     };
     std::vector<double> weights(angles.size());
     for (std::size_t index = 0; index < count; ++index)
-        for (const std::size_t row : rows_of[index])
-            weights[row] = (gap_after((index + count - 1) % count) + gap_after(index)) / 2 /
-                           static_cast<double>(rows_of[index].size());
+        for (const std::size_t row : views[index].rows)
+            weights[row] =
+                (step_after(index + count - 1) + step_after(index)) / 2 / static_cast<double>(views[index].rows.size());
     return weights;
 }
 
-std::vector<double> ramp_response(const Geometry& geometry) {
+std::vector<double> frequency_response(const Geometry& geometry) {
     const std::size_t length = geometry.padded();
-    HostFft fft(length, Direction::forward);
-    fft.values()[0] = 0.25;
+    HostFft ramp(length, Direction::forward);
+    ramp.values()[0] = 0.25;
     for (std::size_t lag = 1; lag <= length / 2; lag += 2)
-        fft.values()[lag] = fft.values()[length - lag] = -1 / std::pow(pi * static_cast<double>(lag), 2);
-    fft.execute();
+        ramp.values()[lag] = ramp.values()[length - lag] = -1 / std::pow(pi * static_cast<double>(lag), 2);
+    ramp.execute();
+    const auto side = static_cast<double>(length);
     std::vector<double> response(geometry.highest_frequency() + 1);
-    for (std::size_t frequency = 0; frequency < response.size(); ++frequency)
-        response[frequency] = fft.values()[frequency].real();
+    for (std::size_t k = 0; k < response.size(); ++k)
+        response[k] = filter_window(geometry.filter, 2 * static_cast<double>(k) / side) *
+                      (geometry.gridding ? ramp.values()[k].real() : 1 / side) / side;
     return response;
 }
 

@@ -1,35 +1,38 @@
 #include "phantom.h"
 
 #include "sdk/random.h"
+#include "sdk/shepp_logan.h"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <numbers>
 
 namespace ridgeline::dfi {
 namespace {
 
-struct Ellipse {
-    double density;
-    double half_width;
-    double half_height;
-    double x;
-    double y;
-    double tilt_degrees;
-};
+double head_radius(const Geometry& geometry) {
+    return 0.45 * static_cast<double>(geometry.columns);
+}
 
-// Shepp and Logan's ellipses with Toft's densities, in a head of radius 1.
-constexpr std::array<Ellipse, 10> head{{{1.0, 0.69, 0.92, 0, 0, 0},
-                                        {-0.8, 0.6624, 0.874, 0, -0.0184, 0},
-                                        {-0.2, 0.11, 0.31, 0.22, 0, -18},
-                                        {-0.2, 0.16, 0.41, -0.22, 0, 18},
-                                        {0.1, 0.21, 0.25, 0, 0.35, 0},
-                                        {0.1, 0.046, 0.046, 0, 0.1, 0},
-                                        {0.1, 0.046, 0.046, 0, -0.1, 0},
-                                        {0.1, 0.046, 0.023, -0.08, -0.605, 0},
-                                        {0.1, 0.023, 0.023, 0, -0.606, 0},
-                                        {0.1, 0.023, 0.046, 0.06, -0.605, 0}}};
+/// Adds an ellipse along the line at height y, to each pixel by the share of it that the chord covers.
+void add_chord(const Ellipse& ellipse, double scale, double y, std::span<double> row) {
+    const double cosine = std::cos(ellipse.tilt_degrees * std::numbers::pi / 180);
+    const double sine = std::sin(ellipse.tilt_degrees * std::numbers::pi / 180);
+    const double along = 1 / std::pow(scale * ellipse.half_width, 2);
+    const double across = 1 / std::pow(scale * ellipse.half_height, 2);
+    const double dy = y - scale * ellipse.y;
+    // The ends solve a dx^2 + 2 b dx + c = 0.
+    const double a = cosine * cosine * along + sine * sine * across;
+    const double b = cosine * sine * (along - across) * dy;
+    const double c = (sine * sine * along + cosine * cosine * across) * dy * dy - 1;
+    if (b * b <= a * c)
+        return;
+    const double middle = static_cast<double>(row.size()) / 2 + scale * ellipse.x - b / a;
+    const double reach = std::sqrt(b * b - a * c) / a;
+    for (auto column = static_cast<std::size_t>(middle - reach); static_cast<double>(column) < middle + reach; ++column)
+        row[column] += ellipse.density * (std::min(static_cast<double>(column) + 1, middle + reach) -
+                                          std::max(static_cast<double>(column), middle - reach));
+}
 
 /// An ellipse's shadow is a half ellipse; each column takes the mean of two rays.
 void add_shadow(const Ellipse& ellipse, double scale, double angle, double center, std::span<float> row) {
@@ -52,14 +55,37 @@ void add_shadow(const Ellipse& ellipse, double scale, double angle, double cente
 } // namespace
 
 void project_phantom(const Geometry& geometry, std::size_t slice, std::span<float> sinogram) {
-    const double scale = 0.45 * static_cast<double>(geometry.columns) * (1 - 0.04 * static_cast<double>(slice % 16));
+    const double scale = head_radius(geometry) * (1 - 0.04 * static_cast<double>(slice % 16));
     Random random(slice + 1);
     for (float& value : sinogram)
         value = static_cast<float>(random.uniform(-0.01, 0.01));
     for (std::size_t row = 0; row < geometry.rows(); ++row)
-        for (const Ellipse& ellipse : head)
+        for (const Ellipse& ellipse : shepp_logan)
             add_shadow(ellipse, scale, geometry.angles[row], geometry.center,
                        sinogram.subspan(row * geometry.columns, geometry.columns));
+}
+
+double error_from_phantom(const Geometry& geometry, std::span<const float> slice) {
+    constexpr std::array lines{-0.375, -0.125, 0.125, 0.375}; // through each row of pixels
+    const std::size_t n = geometry.columns;
+    const double middle = static_cast<double>(n - 1) / 2;
+    const double radius = head_radius(geometry);
+    double distance = 0;
+    double norm = 0;
+    for (std::size_t row = 0; row < n; ++row) {
+        const double y = middle - static_cast<double>(row);
+        std::vector<double> truth(n);
+        for (const double line : lines)
+            for (const Ellipse& ellipse : shepp_logan)
+                add_chord(ellipse, radius, y + line, truth);
+        for (std::size_t column = 0; column < n; ++column) {
+            const double x = static_cast<double>(column) - middle;
+            const double wanted = truth[column] / lines.size();
+            distance += x * x + y * y < radius * radius ? std::pow(slice[row * n + column] - wanted, 2) : 0;
+            norm += wanted * wanted;
+        }
+    }
+    return std::sqrt(distance / norm);
 }
 
 } // namespace ridgeline::dfi

@@ -20,33 +20,31 @@ std::size_t plane_size(const Geometry& geometry) {
 
 } // namespace
 
-std::size_t Pipeline::fitting_batch(const Device& device, const Geometry& geometry, std::size_t wanted) {
-    const auto fits = [&](std::size_t batch) {
-        const std::size_t plane = pairs_for(batch) * plane_size(geometry) * sizeof(Complex);
-        const std::size_t polar = pairs_for(batch) * geometry.rows() * spoke_length(geometry) * sizeof(cl_float4);
-        const std::size_t ends = batch * (geometry.sinogram_size() + geometry.slice_size()) * sizeof(float);
-        // An FFT library may take a second plane for itself.
-        return std::max(plane, polar) <= device.info().largest_allocation && 2 * plane + polar + ends <= device.room();
-    };
-    std::size_t batch = wanted;
-    while (batch > 1 && !fits(batch))
-        --batch;
-    return batch;
+std::optional<std::size_t> Pipeline::host_cost(const Device& device, const Geometry& geometry, std::size_t batch) {
+    const std::size_t plane = pairs_for(batch) * plane_size(geometry) * sizeof(Complex);
+    const std::size_t polar = pairs_for(batch) * geometry.rows() * spoke_length(geometry) * sizeof(cl_float4);
+    const std::size_t ends = batch * (geometry.sinogram_size() + geometry.slice_size()) * sizeof(float);
+    const std::size_t total = 2 * plane + polar + ends; // an FFT library may take a second plane for itself
+    if (std::max(plane, polar) > device.info().largest_allocation || total > device.room())
+        return std::nullopt;
+    return device.info().shares_host_memory ? total : 0;
 }
 
 Pipeline::Pipeline(Device& device, const Geometry& geometry, std::size_t batch)
     : Pipeline(device, geometry, batch, Spokes(geometry)) {}
 
 Pipeline::Pipeline(Device& device, const Geometry& geometry, std::size_t batch, const Spokes& spokes)
-    : device_(device), columns_(static_cast<cl_int>(geometry.columns)), rows_(static_cast<cl_int>(geometry.rows())),
+    : device_(device), gridding_(geometry.gridding), columns_(static_cast<cl_int>(geometry.columns)),
+      rows_(static_cast<cl_int>(geometry.rows())), spokes_(static_cast<cl_int>(spokes.directions.size())),
       length_(static_cast<cl_int>(geometry.padded())), spoke_length_(static_cast<cl_int>(spoke_length(geometry))),
       bins_(spokes.bins), batch_(static_cast<cl_int>(batch)), pairs_(pairs_for(batch)),
-      directions_(device.upload(spokes.directions)), spoke_rows_(device.upload(spokes.rows)),
-      spoke_weights_(device.upload(spokes.weights)), first_in_bin_(device.upload(spokes.first_in_bin)),
-      spoke_filter_(device.upload(spoke_filter(geometry))), corner_phases_(device.upload(corner_phases(geometry))),
+      directions_(device.upload(spokes.directions)), first_row_(device.upload(spokes.first_row)),
+      spoke_rows_(device.upload(spokes.rows)), spoke_weights_(device.upload(spokes.weights)),
+      first_in_bin_(device.upload(spokes.first_in_bin)), spoke_filter_(device.upload(spoke_filter(geometry))),
+      corner_phases_(device.upload(corner_phases(geometry))),
       sinograms_(device.input<float>(batch * geometry.sinogram_size())),
       plane_(device.output<Complex>(pairs_ * plane_size(geometry))),
-      polar_(device.output<cl_float4>(pairs_ * geometry.rows() * spoke_length(geometry))),
+      polar_(device.output<cl_float4>(pairs_ * spokes.directions.size() * spoke_length(geometry))),
       slices_(device.output<float>(batch * geometry.slice_size())),
       row_fft_(device, plane_, {geometry.padded(), 1, pairs_ * geometry.rows(), Direction::forward}),
       grid_fft_(device, plane_, {geometry.padded(), geometry.padded(), pairs_, Direction::inverse, geometry.columns}) {}
@@ -59,21 +57,21 @@ Axes Pipeline::axes() const {
     for (const std::size_t count : {2, 1, 4})
         if (count <= pairs_)
             split.values.emplace_back(count);
-    return {split, {"TILE_WIDTH", {32, 16, 8}}, {"TILE_HEIGHT", {4, 8, 2}}, {"CORE", {core_radius}}};
+    return {split, {"TILE_WIDTH", {32, 16, 8}}, {"TILE_HEIGHT", {4, 8, 2}}, {"CORE", {gridding_ ? core_radius : 0}}};
 }
 
 void Pipeline::build(const Variant& variant) {
     variant_ = variant;
-    const Defines defines = window_polynomials() + Defines{{"PAIRS", pairs_},
-                                                           {"SPLIT", variant.count("SPLIT")},
-                                                           {"PART_FLOATS", 4 * pairs_ / variant.count("SPLIT")},
-                                                           {"CORE", variant.count("CORE")},
-                                                           {"CORE_GROUP", core_group},
-                                                           {"MARGIN", spoke_margin}};
+    const Defines defines =
+        window_polynomials() +
+        Defines{{"GRIDDING", gridding_},           {"PAIRS", pairs_},
+                {"SPLIT", variant.count("SPLIT")}, {"PART_FLOATS", 4 * pairs_ / variant.count("SPLIT")},
+                {"CORE", variant.count("CORE")},   {"CORE_GROUP", core_group},
+                {"MARGIN", spoke_margin}};
     const auto kernel = [&](const char* name) { return device_.kernel("dfi/pipeline.cl", name, defines); };
     pad_ = kernel("pad");
     filter_ = kernel("filter");
-    grid_ = kernel("grid");
+    grid_ = kernel(gridding_ ? "grid" : "resample");
     crop_ = kernel("crop");
     if (variant.count("CORE") > 0)
         grid_core_ = kernel("grid_core");
@@ -87,15 +85,15 @@ void Pipeline::enqueue(Queue& queue) {
         return Range::Extent{std::min<std::size_t>(128, kernel.largest_group), 1};
     };
     const auto gather = [&](Kernel& kernel, const Range& range) {
-        queue.stage("grid", kernel, range, polar_, directions_, first_in_bin_, corner_phases_, plane_, rows_,
-                    spoke_length_, bins_, length_);
+        queue.stage(gridding_ ? "grid" : "resample", kernel, range, polar_, directions_, first_in_bin_, corner_phases_,
+                    plane_, spokes_, spoke_length_, bins_, length_);
     };
 
     queue.stage("pad", pad_, {{length / 2, pairs_ * rows}, line(pad_)}, sinograms_, plane_, columns_, rows_, length_,
                 batch_);
     row_fft_.enqueue(queue, "fft-rows");
-    queue.stage("filter", filter_, {{spoke_length_ * pairs_, rows}, line(filter_)}, plane_, spoke_rows_, spoke_weights_,
-                spoke_filter_, polar_, rows_, spoke_length_, length_);
+    queue.stage("filter", filter_, {{spoke_length_ * pairs_, directions_.size()}, line(filter_)}, plane_, first_row_,
+                spoke_rows_, spoke_weights_, spoke_filter_, polar_, rows_, spoke_length_, length_);
     if (const std::size_t core = variant_.count("CORE"); core > 0)
         gather(grid_core_, {{2 * core * core_group, core}, {core_group, 1}});
     gather(grid_, {{length * variant_.count("SPLIT"), length / 2},

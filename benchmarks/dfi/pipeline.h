@@ -8,8 +8,8 @@ namespace ridgeline::dfi {
 /// pairs share each gridding weight.
 class Pipeline {
 public:
-    /// The most slices, up to `wanted`, for which the device has room.
-    static std::size_t fitting_batch(const Device& device, const Geometry& geometry, std::size_t wanted);
+    /// The host memory that a batch takes on this device, or nothing when the device has no room for it.
+    static std::optional<std::size_t> host_cost(const Device& device, const Geometry& geometry, std::size_t batch);
 
     Pipeline(Device& device, const Geometry& geometry, std::size_t batch);
 
@@ -25,8 +25,10 @@ private:
     Pipeline(Device& device, const Geometry& geometry, std::size_t batch, const Spokes& spokes);
 
     Device& device_;
+    bool gridding_;
     cl_int columns_;
     cl_int rows_;
+    cl_int spokes_;
     cl_int length_;
     cl_int spoke_length_;
     cl_int bins_;
@@ -34,6 +36,7 @@ private:
     std::size_t pairs_;
 
     Buffer<Complex> directions_;
+    Buffer<cl_int> first_row_;
     Buffer<cl_int> spoke_rows_;
     Buffer<float> spoke_weights_;
     Buffer<cl_int> first_in_bin_;

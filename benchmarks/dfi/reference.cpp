@@ -12,17 +12,14 @@ namespace {
 using std::numbers::pi;
 using Term = std::complex<double>;
 
-/// Calls `visit(angle, terms)` for each row, where the row adds Re sum_k terms[k] exp(2 pi i k t / L) to the point
-/// that lies t from the axis. Negative frequencies are conjugates, so they are counted by doubling.
-void for_each_projection(const Geometry& geometry, std::span<const float> sinogram, const auto& visit) {
+/// Calls `visit(row, terms)` with each row's filtered spectrum about the axis, for frequencies from 0 up.
+void for_each_spectrum(const Geometry& geometry, std::span<const float> sinogram, const auto& visit) {
     const std::size_t length = geometry.padded();
     const std::size_t columns = geometry.columns;
-    const std::vector<double> weights = angle_weights(geometry.angles);
     std::vector<Term> filter;
-    for (const double ramp : ramp_response(geometry)) {
+    for (const double response : frequency_response(geometry)) {
         const double cycles = static_cast<double>(filter.size()) / static_cast<double>(length);
-        filter.push_back(ramp * (filter.empty() ? 1 : 2) / static_cast<double>(length) *
-                         std::polar(1.0, 2 * pi * cycles * geometry.center));
+        filter.push_back(response * std::polar(1.0, 2 * pi * cycles * geometry.center));
     }
     HostFft fft(length, Direction::forward);
     for (std::size_t row = 0; row < geometry.rows(); ++row) {
@@ -34,9 +31,20 @@ void for_each_projection(const Geometry& geometry, std::span<const float> sinogr
         fft.execute();
         const auto terms = fft.values().first(filter.size());
         for (std::size_t k = 0; k < terms.size(); ++k)
-            terms[k] *= weights[row] * filter[k];
-        visit(geometry.angles[row], terms);
+            terms[k] *= filter[k];
+        visit(row, terms);
     }
+}
+
+/// Calls `visit(angle, terms)` for each row, where the row adds Re sum_k terms[k] exp(2 pi i k t / L) to the point
+/// that lies t from the axis. Negative frequencies are conjugates, so they are counted by doubling.
+void for_each_projection(const Geometry& geometry, std::span<const float> sinogram, const auto& visit) {
+    const std::vector<double> weights = angle_weights(geometry.angles);
+    for_each_spectrum(geometry, sinogram, [&](std::size_t row, std::span<Term> terms) {
+        for (std::size_t k = 0; k < terms.size(); ++k)
+            terms[k] *= weights[row] * (k == 0 ? 1 : 2);
+        visit(geometry.angles[row], terms);
+    });
 }
 
 constexpr std::size_t window_width = 6;
@@ -73,15 +81,14 @@ struct Footprint {
     std::array<double, window_width> weights{};
 };
 
-} // namespace
+/// Pixel j lies at the whole coordinate j - n/2 plus this; rows run against y.
+double pixel_offset(const Geometry& geometry) {
+    return geometry.columns % 2 == 0 ? 0.5 : 0;
+}
 
-std::vector<double> reconstruct_on_host(const Geometry& geometry, std::span<const float> sinogram) {
+std::vector<Term> scattered_grid(const Geometry& geometry, std::span<const float> sinogram) {
     const std::size_t length = geometry.padded();
-    const std::size_t n = geometry.columns;
-    // Pixel j lies at the whole coordinate j - n/2, plus half a pixel when n is even; rows run against y.
-    const std::size_t origin = n / 2;
-    const double half_pixel = n % 2 == 0 ? 0.5 : 0;
-
+    const double half_pixel = pixel_offset(geometry);
     std::vector<Term> grid(length * length);
     for_each_projection(geometry, sinogram, [&](double angle, std::span<const Term> terms) {
         const double du = std::cos(angle);
@@ -97,10 +104,72 @@ std::vector<double> reconstruct_on_host(const Geometry& geometry, std::span<cons
                     grid[down.cells[j] * length + across.cells[i]] += term * (down.weights[j] * across.weights[i]);
         }
     });
+    return grid;
+}
+
+/// Calls `visit(u, v, value)` for each frequency (u, v) of the bilinear method, with v up.
+void for_each_resampled(const Geometry& geometry, std::span<const float> sinogram, const auto& visit) {
+    const std::vector<View> views = views_of(geometry.angles);
+    const std::size_t samples = geometry.highest_frequency() + 2; // the last is 0
+    std::vector<std::size_t> view_of(geometry.rows());
+    for (std::size_t view = 0; view < views.size(); ++view)
+        for (const std::size_t row : views[view].rows)
+            view_of[row] = view;
+    std::vector<Term> polar(views.size() * samples);
+    for_each_spectrum(geometry, sinogram, [&](std::size_t row, std::span<const Term> terms) {
+        const View& view = views[view_of[row]];
+        const bool opposite = std::cos(geometry.angles[row] - view.angle) < 0;
+        for (std::size_t k = 0; k < terms.size(); ++k)
+            polar[view_of[row] * samples + k] +=
+                (opposite ? std::conj(terms[k]) : terms[k]) / static_cast<double>(view.rows.size());
+    });
+
+    // Rays go round from -2 pi to 3 pi, so every angle lies between two; every other half turn holds the conjugates.
+    std::vector<double> rays;
+    for (int half_turn = -2; half_turn < 3; ++half_turn)
+        for (const View& view : views)
+            rays.push_back(view.angle + half_turn * pi);
+    const auto on_ray = [&](std::size_t ray, double radius) {
+        const Term* inner = &polar[ray % views.size() * samples + static_cast<std::size_t>(radius)];
+        const Term value = inner[0] + (radius - std::floor(radius)) * (inner[1] - inner[0]);
+        return ray / views.size() % 2 == 0 ? value : std::conj(value);
+    };
+    const auto reach = static_cast<int>(samples) - 1;
+    for (int v = -reach; v <= reach; ++v) {
+        for (int u = -reach; u <= reach; ++u) {
+            if (u * u + v * v >= reach * reach)
+                continue;
+            const double radius = std::sqrt(u * u + v * v);
+            const double angle = std::atan2(v, u);
+            const auto next = static_cast<std::size_t>(std::ranges::upper_bound(rays, angle) - rays.begin());
+            const double behind = std::sin(angle - rays[next - 1]);
+            const double share = behind == 0 ? 0 : behind / (behind + std::sin(rays[next] - angle));
+            visit(u, v, (1 - share) * on_ray(next - 1, radius) + share * on_ray(next, radius));
+        }
+    }
+}
+
+std::vector<Term> resampled_grid(const Geometry& geometry, std::span<const float> sinogram) {
+    const auto length = static_cast<std::ptrdiff_t>(geometry.padded());
+    const double turn = 2 * pi * pixel_offset(geometry) / static_cast<double>(length);
+    std::vector<Term> grid(length * length);
+    for_each_resampled(geometry, sinogram, [&](int u, int v, Term value) {
+        grid[(length - v) % length * length + (length + u) % length] = value * std::polar(1.0, turn * (u - v));
+    });
+    return grid;
+}
+
+} // namespace
+
+std::vector<double> reconstruct_on_host(const Geometry& geometry, std::span<const float> sinogram) {
+    const std::size_t length = geometry.padded();
+    const std::size_t n = geometry.columns;
+    const std::size_t origin = n / 2;
+    std::vector<Term> grid = (geometry.gridding ? scattered_grid : resampled_grid)(geometry, sinogram);
 
     const auto bin_of = [&](std::size_t pixel) { return (pixel + length - origin) % length; };
-    std::vector<double> taper(n);
-    for (std::size_t pixel = 0; pixel < n; ++pixel)
+    std::vector<double> taper(n, 1);
+    for (std::size_t pixel = 0; pixel < n && geometry.gridding; ++pixel)
         taper[pixel] = semicircle_transform((static_cast<double>(pixel) - static_cast<double>(origin)) /
                                             static_cast<double>(length));
     HostFft fft(length, Direction::inverse);
@@ -125,26 +194,35 @@ Check check_by_summing(const Geometry& geometry, std::span<const float> sinogram
     constexpr double tolerance = 2e-4; // a window 6 wide aliases about 1e-5, and a few pixels estimate that roughly
     const std::size_t n = geometry.columns;
     const double middle = static_cast<double>(n - 1) / 2;
+    const double per_cell = 2 * pi / static_cast<double>(geometry.padded());
     Random random(1);
-    std::vector<std::size_t> pixels(32);
+    std::vector<std::array<double, 2>> points(geometry.gridding ? 32 : 8);
     std::vector<float> got;
-    for (std::size_t& pixel : pixels) {
-        pixel = random.bits() % slice.size();
-        got.push_back(slice[pixel]);
+    for (auto& point : points) {
+        const std::size_t row = random.bits() % n;
+        const std::size_t column = random.bits() % n;
+        point = {static_cast<double>(column) - middle, middle - static_cast<double>(row)};
+        got.push_back(slice[row * n + column]);
     }
-    std::vector<double> wanted(pixels.size());
-    for_each_projection(geometry, sinogram, [&](double angle, std::span<const Term> terms) {
-        for (std::size_t index = 0; index < pixels.size(); ++index) {
-            const std::size_t row = pixels[index] / n;
-            const double t = (static_cast<double>(pixels[index] % n) - middle) * std::cos(angle) +
-                             (middle - static_cast<double>(row)) * std::sin(angle);
-            const Term turn = std::polar(1.0, 2 * pi * t / static_cast<double>(geometry.padded()));
+    std::vector<double> wanted(points.size());
+    const auto add_projection = [&](double angle, std::span<const Term> terms) {
+        for (std::size_t index = 0; index < points.size(); ++index) {
+            const Term turn =
+                std::polar(1.0, per_cell * (points[index][0] * std::cos(angle) + points[index][1] * std::sin(angle)));
             Term sum;
             for (std::size_t k = terms.size(); k-- > 0;)
                 sum = sum * turn + terms[k];
             wanted[index] += sum.real();
         }
-    });
+    };
+    const auto add_frequency = [&](int u, int v, Term value) {
+        for (std::size_t index = 0; index < points.size(); ++index)
+            wanted[index] += (value * std::polar(1.0, per_cell * (points[index][0] * u + points[index][1] * v))).real();
+    };
+    if (geometry.gridding)
+        for_each_projection(geometry, sinogram, add_projection);
+    else
+        for_each_resampled(geometry, sinogram, add_frequency);
     return compare(got, wanted, tolerance, natural_level(geometry, sinogram));
 }
 

@@ -1,7 +1,15 @@
 #include "scan.h"
 
+#include "angles.h"
+#include "center.h"
+#include "correction.h"
 #include "phantom.h"
 #include "sdk/base/error.h"
+
+#include <QRegularExpression>
+
+#include <numbers>
+#include <set>
 
 namespace ridgeline::dfi {
 namespace {
@@ -9,71 +17,168 @@ namespace {
 constexpr std::size_t most_columns = 16384;
 constexpr std::size_t most_rows = 65536;
 
-/// Draws a line across each run of values that are not finite, since one of them would blank the whole slice.
-std::size_t repair_row(std::span<float> row) {
-    const auto finite = [](float value) { return std::isfinite(value); };
-    std::size_t repaired = 0;
-    for (auto first = std::ranges::find_if_not(row, finite); first != row.end();
-         first = std::find_if_not(first, row.end(), finite)) {
-        const auto last = std::find_if(first, row.end(), finite);
-        const float fallback = last == row.end() ? 0 : *last;
-        const float left = first == row.begin() ? fallback : first[-1];
-        const float right = last == row.end() ? left : *last;
-        const auto count = last - first;
-        for (std::ptrdiff_t index = 0; index < count; ++index)
-            first[index] = std::lerp(left, right, static_cast<float>(index + 1) / static_cast<float>(count + 1));
-        repaired += static_cast<std::size_t>(count);
-    }
-    return repaired;
+std::vector<float> mean_frame(StackReader* frames, std::size_t page, std::size_t columns, float otherwise) {
+    if (frames == nullptr)
+        return std::vector(columns, otherwise);
+    std::vector<float> values(frames->shape().page_size());
+    frames->read(page, values);
+    return column_means(values, columns);
 }
 
 } // namespace
 
-Scan::Scan(Task& task) {
-    const QString source = task.input().isEmpty() ? "dfi" : task.input();
-    StackShape shape;
-    if (task.input().isEmpty()) {
-        shape = {task.count("batch"), task.count("projections"), task.count("size")};
-    } else {
-        file_ = open_stack(task.input());
-        shape = file_->shape();
-    }
+Scan::Scan(Task& task)
+    : source_(task.input().isEmpty() ? "dfi" : task.input()),
+      file_(task.input().isEmpty() ? ScanFile() : open_scan(task.input())), rings_(task.text("rings") == "on") {
+    const StackShape shape = generated()
+                                 ? StackShape{task.count("batch"), task.count("projections"), task.count("size")}
+                                 : file_.data->shape();
     if (shape.width < 2 || shape.height < 2 || shape.width > most_columns || shape.height > most_rows)
-        throw InputError(source, QString("it has %1 rows of %2 columns; a sinogram has 2 to %3 rows of 2 to %4")
-                                     .arg(shape.height)
-                                     .arg(shape.width)
-                                     .arg(most_rows)
-                                     .arg(most_columns));
-    if (task.number("range") == 0)
-        throw InputError(source, "range cannot be 0; it takes the degrees that the rows span, such as 180 or 360");
-    slices_ = shape.pages;
-    flat_ = shape.flat;
-
-    const auto last_column = static_cast<double>(shape.width - 1);
-    geometry_ = {shape.width, even_angles(shape.height, task.number("range"), task.flag("endpoint")),
-                 task.text("center") == "middle" ? last_column / 2 : task.number("center")};
-    if (geometry_.center < 0 || geometry_.center > last_column)
-        throw InputError(source, QString("center=%1 is off the detector; it takes a column from 0 to %2")
-                                     .arg(geometry_.center)
-                                     .arg(last_column));
-    task.resolve("center", geometry_.center);
+        throw InputError(source_, QString("it has %1 rows of %2 columns; a sinogram has 2 to %3 rows of 2 to %4")
+                                      .arg(shape.height)
+                                      .arg(shape.width)
+                                      .arg(most_rows)
+                                      .arg(most_columns));
+    for (const auto* frames : {file_.flats.get(), file_.darks.get()})
+        if (frames != nullptr && frames->shape().height > most_rows)
+            throw InputError(source_, QString("it has over %1 flats or darks").arg(most_rows));
     task.resolve("size", static_cast<double>(shape.width));
     task.resolve("projections", static_cast<double>(shape.height));
+    flat_ = shape.flat;
+    select_slices(task, shape.pages);
+
+    geometry_ = {.columns = shape.width,
+                 .angles = resolve_angles(task, source_, shape.height, file_.angles),
+                 .center =
+                     task.text("center") == "auto" ? static_cast<double>(shape.width - 1) / 2 : task.number("center"),
+                 .gridding = task.text("method") == "gridding",
+                 .filter = task.text("filter")};
+    if (!geometry_.gridding)
+        geometry_.oversampling = task.number("oversampling");
+    else if (task.number("oversampling") != geometry_.oversampling)
+        task.note("gridding always oversamples twice; oversampling is for method=linear");
+    task.resolve("oversampling", geometry_.oversampling);
+    require_sound_center(QString("center=%1").arg(geometry_.center));
+}
+
+void Scan::select_slices(Task& task, std::size_t pages) {
+    static const QRegularExpression pattern(R"(^\s*(?:all|(\d+)|(\d*):(\d*))\s*$)");
+    const QRegularExpressionMatch match = pattern.match(task.text("slices"));
+    const bool one = !match.captured(1).isEmpty();
+    first_page_ = match.captured(one ? 1 : 2).toULongLong();
+    const std::size_t end =
+        one ? first_page_ + 1 : (match.captured(3).isEmpty() ? pages : match.captured(3).toULongLong());
+    if (!match.hasMatch() || first_page_ >= end || end > pages)
+        throw InputError(source_, QString("slices cannot be '%1'; it takes all, one number, or A:B from A up to but "
+                                          "without B, within 0:%2")
+                                      .arg(task.text("slices"))
+                                      .arg(pages));
+    slices_ = end - first_page_;
+    if (!generated())
+        task.resolve("slices", QString("%1:%2").arg(first_page_).arg(end));
+}
+
+void Scan::require_sound_center(const QString& origin) const {
+    const auto last_column = static_cast<double>(geometry_.columns - 1);
+    if (geometry_.center < 0 || geometry_.center > last_column)
+        throw InputError(
+            source_, QString("%1 is off the detector; it takes a column from 0 to %2").arg(origin).arg(last_column));
+    if (std::min(geometry_.center, last_column - geometry_.center) < 0.2 * last_column)
+        throw InputError(source_,
+                         QString("%1 is near the edge of the %2 columns. That is an offset-axis (half-acquisition) "
+                                 "scan, whose halves must be stitched first; or else center or range is wrong")
+                             .arg(origin)
+                             .arg(geometry_.columns));
+}
+
+void Scan::inspect(Task& task) {
+    if (generated()) {
+        if (task.text("values") == "counts")
+            throw InputError(source_, "the generated scan holds attenuation; values=counts needs a file");
+        task.resolve("values", "attenuation");
+        task.resolve("center", geometry_.center);
+        return;
+    }
+    // A sum of sinograms is a sinogram, with less noise; and one slice alone may show only air.
+    const std::size_t pages = file_.data->shape().pages;
+    const std::set<std::size_t> samples{pages / 4, pages / 2, pages * 3 / 4};
+    std::vector<std::vector<float>> sinograms;
+    const auto sum = [&] {
+        std::vector<float> total(geometry_.sinogram_size());
+        for (const std::vector<float>& sinogram : sinograms)
+            std::ranges::transform(total, sinogram, total.begin(), std::plus());
+        return total;
+    };
+    for (const std::size_t page : samples)
+        file_.data->read(page, sinograms.emplace_back(geometry_.sinogram_size()));
+    settle_values(task, sum());
+    auto sinogram = sinograms.begin();
+    for (const std::size_t page : samples)
+        correct(page, *sinogram++);
+    settle_center(task, sum());
+}
+
+void Scan::settle_values(Task& task, std::span<const float> raw) {
+    const QString given = task.text("values");
+    counts_ = given == "auto" ? file_.flats || looks_like_counts(raw, geometry_.columns) : given == "counts";
+    task.resolve("values", counts_ ? "counts" : "attenuation");
+    if (!counts_ || file_.flats)
+        return;
+    if (!(air_level(raw, geometry_.columns) > 0))
+        throw InputError(source_, "its edges are not positive, so it cannot hold counts; try values=attenuation");
+    task.note(
+        QString(given == "auto" ? "the edges are brighter than the middle, so the values were read as counts; " : "") +
+        "there is no flat, so the edges give the air level");
+}
+
+void Scan::settle_center(Task& task, std::span<const float> sinogram) {
+    const double span = std::abs(geometry_.angles.back() - geometry_.angles.front());
+    const bool suspect = angles_are_even(task, file_.angles) && span < 1.5 * std::numbers::pi &&
+                         ends_match_unmirrored(sinogram, geometry_.columns);
+    const QString suspicion = "the first and last rows match unmirrored, as after 360 degrees; if so, set range=360";
+    if (suspect)
+        task.note(suspicion);
+    if (task.text("center") == "auto") {
+        const std::optional<CenterEstimate> found = find_center(geometry_, sinogram);
+        if (!found || found->rough)
+            task.note(found ? "the centre is from the centre of mass, which is right only for a sample wholly in view"
+                            : "the sinogram does not show the centre, so the middle column was taken");
+        if (found)
+            geometry_.center = std::round(found->column * 100) / 100;
+        require_sound_center(
+            QString("%1the centre that was found, %2,").arg(suspect ? suspicion + "; " : "").arg(geometry_.center));
+    }
+    task.resolve("center", geometry_.center);
+}
+
+std::size_t Scan::correct(std::size_t page, std::span<float> sinogram) {
+    const std::size_t columns = geometry_.columns;
+    mark_stuck_columns(sinogram, columns);
+    if (counts_) {
+        const float air = file_.flats ? 0 : air_level(sinogram, columns);
+        to_attenuation(sinogram, {mean_frame(file_.flats.get(), page, columns, air),
+                                  mean_frame(file_.darks.get(), page, columns, 0)});
+    }
+    return repair(sinogram, columns);
 }
 
 void Scan::read(std::size_t slice, std::span<float> sinogram) {
-    if (!file_) {
+    const std::size_t page = first_page_ + slice;
+    if (generated()) {
         project_phantom(geometry_, slice, sinogram);
-        return;
+    } else {
+        file_.data->read(page, sinogram);
+        repaired_ += correct(page, sinogram);
     }
-    file_->read(slice, sinogram);
-    for (std::size_t row = 0; row < geometry_.rows(); ++row)
-        repaired_ += repair_row(sinogram.subspan(row * geometry_.columns, geometry_.columns));
+    if (rings_)
+        suppress_rings(sinogram, geometry_.columns);
 }
 
 void Scan::report_repairs(Task& task) const {
     if (repaired_ > 0)
-        task.note(QString("%1 values that were not finite were repaired from their neighbours").arg(repaired_),
+        task.note(QString("%1 values were dead, %2not finite, and were repaired from their neighbours")
+                      .arg(repaired_)
+                      .arg(counts_ ? "not above the dark level or " : "or "),
                   "repairs");
 }
 

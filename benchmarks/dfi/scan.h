@@ -1,7 +1,7 @@
 #pragma once
 
 #include "geometry.h"
-#include "sdk/formats/stack.h"
+#include "sdk/formats/scan_file.h"
 #include "sdk/task.h"
 
 namespace ridgeline::dfi {
@@ -12,7 +12,12 @@ public:
     /// Reads no more than the file's layout. Throws InputError for a file or settings that make no scan.
     explicit Scan(Task& task);
 
+    /// Reads a few sinograms, to settle what the settings leave to `auto`: what the values are, and the centre. They
+    /// come from the whole file, so every selection of slices gets the same answers. Call it before `read`.
+    void inspect(Task& task);
+
     const Geometry& geometry() const { return geometry_; }
+    bool generated() const { return !file_.data; }
 
     /// The shape of the reconstructed volume.
     StackShape volume_shape() const { return {slices_, geometry_.columns, geometry_.columns, flat_}; }
@@ -24,10 +29,22 @@ public:
     void report_repairs(Task& task) const;
 
 private:
-    std::unique_ptr<StackReader> file_;
+    void select_slices(Task& task, std::size_t pages);
+    void settle_values(Task& task, std::span<const float> raw);
+    void settle_center(Task& task, std::span<const float> sinogram);
+    void require_sound_center(const QString& origin) const;
+
+    /// Gives the number of values that it repaired.
+    std::size_t correct(std::size_t page, std::span<float> sinogram);
+
+    QString source_;
+    ScanFile file_;
     Geometry geometry_;
+    std::size_t first_page_ = 0;
     std::size_t slices_ = 0;
     bool flat_ = false;
+    bool counts_ = false;
+    bool rings_;
     std::size_t repaired_ = 0;
 };
 

@@ -1,7 +1,6 @@
 #include "tables.h"
 
 #include <numbers>
-#include <numeric>
 
 namespace ridgeline::dfi {
 namespace {
@@ -25,33 +24,33 @@ QString horner(const std::vector<double>& coefficients, const QString& variable)
 
 Spokes::Spokes(const Geometry& geometry) : bins(static_cast<cl_int>(std::max<std::size_t>(8 * geometry.rows(), 256))) {
     // The grid's second axis runs down the slice, against y.
-    const auto angle_of = [&](std::size_t row) { return folded(-geometry.angles[row]); };
-    std::vector<std::size_t> order(geometry.rows());
-    std::iota(order.begin(), order.end(), 0);
-    std::ranges::stable_sort(order, {}, angle_of);
-
-    const std::vector<double> shares = angle_weights(geometry.angles);
-    for (const std::size_t row : order) {
-        const double x = std::cos(angle_of(row));
-        const double y = std::sin(angle_of(row));
+    std::vector<double> angles(geometry.rows());
+    std::ranges::transform(geometry.angles, angles.begin(), std::negate());
+    const std::vector<double> shares = angle_weights(angles);
+    for (const View& view : views_of(angles)) {
+        const double x = std::cos(view.angle);
+        const double y = std::sin(view.angle);
         const double pseudo_angle = 1 - x / (std::abs(x) + y);
         while (static_cast<double>(first_in_bin.size()) <= pseudo_angle * bins / 2)
-            first_in_bin.push_back(static_cast<cl_int>(rows.size()));
-        const bool reversed = std::cos(angle_of(row) + geometry.angles[row]) < 0;
+            first_in_bin.push_back(static_cast<cl_int>(directions.size()));
         directions.emplace_back(x, y);
-        rows.push_back(reversed ? ~static_cast<cl_int>(row) : static_cast<cl_int>(row));
-        weights.push_back(static_cast<float>(shares[row]));
+        weights.push_back(static_cast<float>(geometry.gridding ? shares[view.rows.front()]
+                                                               : 1 / static_cast<double>(view.rows.size())));
+        for (const std::size_t row : view.rows)
+            rows.push_back(std::cos(view.angle - angles[row]) < 0 ? ~static_cast<cl_int>(row)
+                                                                  : static_cast<cl_int>(row));
+        first_row.push_back(static_cast<cl_int>(rows.size()));
     }
-    first_in_bin.resize(bins + 2, static_cast<cl_int>(rows.size()));
+    first_in_bin.resize(bins + 2, static_cast<cl_int>(directions.size()));
 }
 
 std::vector<Complex> spoke_filter(const Geometry& geometry) {
-    const std::vector<double> ramp = ramp_response(geometry);
+    const std::vector<double> response = frequency_response(geometry);
     const auto length = static_cast<double>(geometry.padded());
     std::vector<Complex> filter(spoke_length(geometry));
-    for (std::size_t sample = 0; sample < spoke_margin + ramp.size(); ++sample) {
+    for (std::size_t sample = 0; sample < spoke_margin + response.size(); ++sample) {
         const double frequency = static_cast<double>(sample) - spoke_margin;
-        filter[sample] = ramp[static_cast<std::size_t>(std::abs(frequency))] / length *
+        filter[sample] = response[static_cast<std::size_t>(std::abs(frequency))] *
                          std::polar(1.0, 2 * pi * frequency * geometry.center / length);
     }
     return filter;

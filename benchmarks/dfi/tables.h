@@ -20,8 +20,12 @@ struct Spokes {
     explicit Spokes(const Geometry& geometry);
 
     std::vector<Complex> directions;
-    std::vector<cl_int> rows; ///< the sinogram's row; its complement where folding reversed the spoke
-    std::vector<float> weights;
+    std::vector<float> weights; ///< for each of a spoke's rows
+
+    /// Spoke s sums the sinogram's rows from rows[first_row[s]] up to rows[first_row[s + 1]]. A row that folding
+    /// reversed is given by its complement.
+    std::vector<cl_int> first_row{0};
+    std::vector<cl_int> rows;
 
     /// The first spoke at or past each of many equal steps of the pseudo-angle 1 - x / (|x| + y), which rises from
     /// 0 to 2 over the half turn. It finds the spokes near a cell with no trigonometry, however uneven they are.
@@ -29,7 +33,7 @@ struct Spokes {
     cl_int bins = 0;
 };
 
-/// For each sample of a spoke: the ramp, the transform's scale, and the phase that moves the axis to 0.
+/// For each sample of a spoke: the frequency response, and the phase that moves the axis to 0.
 std::vector<Complex> spoke_filter(const Geometry& geometry);
 
 /// For the cells with u + v from -L/2 on: the phase that moves the slice's first pixel to the grid's corner.

@@ -1,5 +1,6 @@
 #include "volume.h"
 
+#include "phantom.h"
 #include "reference.h"
 #include "sdk/base/error.h"
 #include "sdk/base/units.h"
@@ -29,21 +30,30 @@ std::size_t host_bytes(const Geometry& geometry, std::size_t batch) {
            (2 * batch + 3) * (geometry.sinogram_size() + geometry.slice_size()) * sizeof(float);
 }
 
-std::size_t batch_within_host_memory(const Geometry& geometry, std::size_t batch) {
+/// Inspects the scan, and gives the largest batch that fits.
+std::size_t fitting_batch(Task& task, Scan& scan, const Volume::Cost& cost) {
+    // With the readers' slabs and a driver's own needs, a file of 2048 columns then stays under 2 GB.
+    constexpr std::size_t streaming_budget = 1300'000'000;
+    const Geometry& geometry = scan.geometry();
     const std::size_t room = available_host_memory() / 2;
-    while (batch > 1 && host_bytes(geometry, batch) > room)
-        --batch;
-    if (host_bytes(geometry, batch) > room)
+    if (host_bytes(geometry, 1) > room)
         throw Unsupported(QString("a slice of this size needs %1 of host memory, and %2 can be spared")
-                              .arg(readable_bytes(host_bytes(geometry, batch)), readable_bytes(room)));
+                              .arg(readable_bytes(host_bytes(geometry, 1)), readable_bytes(room)));
+    task.progress("inspecting the scan", 0);
+    task.timed("inspect", [&] { scan.inspect(task); });
+
+    std::size_t batch = std::min(task.count("batch"), scan.volume_shape().pages);
+    for (; batch > 1; --batch)
+        if (const auto own = cost(geometry, batch);
+            own && *own + host_bytes(geometry, batch) <= (scan.generated() ? room : std::min(room, streaming_budget)))
+            break;
     return batch;
 }
 
 } // namespace
 
-Volume::Volume(Task& task, const Fit& fit)
-    : task_(task), scan_(task),
-      batch_(fit(geometry(), batch_within_host_memory(geometry(), std::min(task.count("batch"), depth())))),
+Volume::Volume(Task& task, const Cost& cost)
+    : task_(task), scan_(task), batch_(fitting_batch(task, scan_, cost)),
       sinograms_(batch_ * geometry().sinogram_size()), slices_(batch_ * geometry().slice_size()) {
     task.resolve("batch", static_cast<double>(batch_));
     task.timed("read", [&] { read_batch(0, sinograms_); });
@@ -61,9 +71,10 @@ void Volume::read_batch(std::size_t first, std::span<float> sinograms) {
 Work Volume::work() const {
     const auto length = static_cast<double>(geometry().padded());
     const auto rows = static_cast<double>(geometry().rows());
-    // For a pair of slices: the transforms, and a complex multiply-add for each of the 4 pi cells that a sample meets.
-    const double pair_flops =
-        rows * fft_flops(length) + fft_flops(length * length) + rows * length * 16 * std::numbers::pi;
+    // For a pair of slices: the transforms, and 4 operations for each weight. In gridding a sample meets 4 pi cells;
+    // in resampling, each cell of the inscribed circle takes 4 samples.
+    const double weights = std::numbers::pi * length * (geometry().gridding ? 4 * rows : length);
+    const double pair_flops = rows * fft_flops(length) + fft_flops(length * length) + 4 * weights;
     const auto slices = static_cast<double>(batch_);
     return {slices, slices * pair_flops / 2, static_cast<double>((sinograms_.size() + slices_.size()) * sizeof(float))};
 }
@@ -77,6 +88,12 @@ Preview Volume::preview() const {
     return {picture("Sinogram", sinograms_, geometry().rows()), picture("Slice", slices_, geometry().columns)};
 }
 
+void Volume::report_accuracy() const {
+    if (scan_.generated())
+        task_.note(QString("error against the true head: %1").arg(error_from_phantom(geometry(), slices_), 0, 'f', 4),
+                   "truth");
+}
+
 // Reconstruction is linear, so one reconstruction of a blend of the sinograms checks the whole batch.
 Check Volume::check() {
     // The kernels' window lets in aliases of 0.1% of what lies outside the slice, rising to 0.3% in its corners.
@@ -86,6 +103,7 @@ Check Volume::check() {
         wanted_blend_ = reconstruct_on_host(geometry(), sinogram);
         level_ = natural_level(geometry(), sinogram);
     }
+    report_accuracy();
     return compare(blend(slices_, batch_), wanted_blend_, tolerance, level_);
 }
 

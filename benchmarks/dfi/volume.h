@@ -8,12 +8,12 @@ namespace ridgeline::dfi {
 /// A scan taken a batch at a time: what the device's job and the host's have in common.
 class Volume {
 public:
-    /// Gives the batch size that can be had, for the one that is wanted.
-    using Fit = std::function<std::size_t(const Geometry&, std::size_t wanted)>;
+    /// The host memory that the job itself needs for a batch; nothing when it cannot take that many.
+    using Cost = std::function<std::optional<std::size_t>(const Geometry&, std::size_t batch)>;
     using Reconstruct = std::function<void(std::span<const float> sinograms, std::span<float> slices)>;
 
     /// Reads the first batch.
-    Volume(Task& task, const Fit& fit);
+    Volume(Task& task, const Cost& cost);
 
     const Geometry& geometry() const { return scan_.geometry(); }
     std::size_t depth() const { return scan_.volume_shape().pages; }
@@ -25,6 +25,9 @@ public:
 
     Work work() const;
     Preview preview() const;
+
+    /// For generated input, notes how far the method is from the truth.
+    void report_accuracy() const;
 
     /// Holds every pixel of every slice against the host's reconstruction.
     Check check();

@@ -31,12 +31,14 @@ add_library(ridgeline-sdk SHARED
     formats/npy.cpp
     formats/picture_writer.cpp
     formats/samples.cpp
+    formats/data_exchange.cpp
+    formats/scan_file.cpp
     formats/stack.cpp
     formats/tiff.cpp)
 add_library(Ridgeline::sdk ALIAS ridgeline-sdk)
 target_link_libraries(ridgeline-sdk
     PUBLIC ridgeline-base OpenCL::OpenCL
-    PRIVATE PkgConfig::CLFFT PkgConfig::FFTW TIFF::TIFF)
+    PRIVATE PkgConfig::CLFFT PkgConfig::FFTW PkgConfig::HDF5 TIFF::TIFF)
 ridgeline_embed_kernels(ridgeline-sdk common)
 ridgeline_conventions(ridgeline-sdk)
 # VkFFT's 30,000 lines only generate kernel source: optimising them would cost minutes and gain nothing.

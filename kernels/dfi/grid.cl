@@ -96,6 +96,7 @@ void store(global float2* plane, global const float2* phases, int u, int v, int 
 #endif
 }
 
+#if GRIDDING
 // One work-item gathers one part of one cell outside the core.
 kernel void grid(global const Part* restrict polar, global const float2* restrict directions,
                  global const int* restrict first_in_bin, global const float2* restrict phases,
@@ -112,6 +113,7 @@ kernel void grid(global const Part* restrict polar, global const float2* restric
         sum = gather(spokes, (float2)(u, v), 0, 1);
     store(plane, phases, u, v, part, length, sum);
 }
+#endif
 
 #if CORE > 0
 // One work-group gathers one cell of the core, where the spokes crowd: its work-items share them out.

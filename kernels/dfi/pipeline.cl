@@ -8,6 +8,7 @@
 
 #include "common/complex.cl"
 #include "dfi/grid.cl"
+#include "dfi/linear.cl"
 
 /// Past its end a row holds its last value; before its start, which is the far half of the padding, its first.
 float padded(global const float* row, int column, int columns, int length) {
@@ -33,26 +34,30 @@ kernel void pad(global const float* restrict sinograms, global float4* restrict 
     rows[((size_t)line * length + column) / 2] = values;
 }
 
-// One work-item filters and weighs the frequencies +k and -k of one pair's row, and files them under its spoke.
-kernel void filter(global const float2* restrict rows, global const int* restrict spoke_rows,
-                   global const float* restrict spoke_weights, global const float2* restrict spoke_filter,
-                   global float4* restrict polar, int row_count, int spoke_length, int length) {
+// One work-item filters and weighs the frequencies +k and -k of one pair, summed over the rows of one spoke.
+kernel void filter(global const float2* restrict rows, global const int* restrict first_row,
+                   global const int* restrict spoke_rows, global const float* restrict spoke_weights,
+                   global const float2* restrict spoke_filter, global float4* restrict polar, int row_count,
+                   int spoke_length, int length) {
     const int sample = (uint)get_global_id(0) / PAIRS;
     const int pair = (uint)get_global_id(0) % PAIRS;
     const int spoke = get_global_id(1);
     if (sample >= spoke_length)
         return;
-    const int code = spoke_rows[spoke];
-    global const float2* row = rows + (size_t)(pair * row_count + (code < 0 ? ~code : code)) * length;
     const int k = sample - MARGIN;
     const float2 factor = spoke_weights[spoke] * spoke_filter[sample];
-    const float2 ahead = complex_multiply(row[k < 0 ? length + k : k], factor);
-    const float2 behind = complex_multiply(row[k > 0 ? length - k : -k], conjugate(factor));
-    polar[((size_t)spoke * spoke_length + sample) * PAIRS + pair] =
-        code < 0 ? (float4)(behind, ahead) : (float4)(ahead, behind);
+    float4 sum = 0;
+    for (int member = first_row[spoke]; member < first_row[spoke + 1]; ++member) {
+        const int code = spoke_rows[member];
+        global const float2* row = rows + (size_t)(pair * row_count + (code < 0 ? ~code : code)) * length;
+        const float2 ahead = complex_multiply(row[k < 0 ? length + k : k], factor);
+        const float2 behind = complex_multiply(row[k > 0 ? length - k : -k], conjugate(factor));
+        sum += code < 0 ? (float4)(behind, ahead) : (float4)(ahead, behind);
+    }
+    polar[((size_t)spoke * spoke_length + sample) * PAIRS + pair] = sum;
 }
 
-// One work-item divides the window's transform out of one pixel of every slice.
+// One work-item takes one pixel of every slice, and divides the gridding window's transform out of it.
 kernel void crop(global const float2* restrict plane, global float* restrict slices, int columns, int length,
                  int slice_count) {
     const int x = get_global_id(0);
@@ -61,7 +66,7 @@ kernel void crop(global const float2* restrict plane, global float* restrict sli
         return;
     const float2 frequency = ((float2)(x, y) - 0.5f * (columns - 1)) / length;
     const float squared = frequency.x * frequency.x + frequency.y * frequency.y;
-    const float gain = 1 / WINDOW_TRANSFORM(squared);
+    const float gain = GRIDDING ? 1 / WINDOW_TRANSFORM(squared) : 1;
 #pragma unroll
     for (int pair = 0; pair < PAIRS; ++pair) {
         const float2 values = gain * plane[((size_t)pair * length + y) * length + x];

@@ -1,9 +1,10 @@
-#include "sdk/check.h"
-#include "tests/support/blobs.h"
-#include "tests/support/program.h"
+#include "sdk/random.h"
+#include "tests/support/dfi_runs.h"
 
 #include <QImage>
 #include <QTest>
+
+#include <numeric>
 
 using namespace ridgeline;
 using namespace ridgeline::test;
@@ -12,28 +13,6 @@ class DfiTest : public QObject {
     Q_OBJECT
 
     Scratch scratch_;
-
-    Program process(const QString& input, const QString& flags, const QString& output = "out.npy",
-                    const Environment& environment = {}) const {
-        return Program(QStringList{"process", "dfi", input, scratch_.path(output)} + QProcess::splitCommand(flags),
-                       environment);
-    }
-
-    /// Within the circle that every projection sees.
-    static double error_from_blobs(std::span<const float> slice, std::size_t columns, double scale = 1) {
-        const std::vector<double> truth = blob_slice(columns);
-        const auto n = static_cast<double>(columns);
-        std::vector<double> got;
-        std::vector<double> wanted;
-        for (std::size_t index = 0; index < std::min(slice.size(), truth.size()); ++index) {
-            const std::size_t row = index / columns;
-            if (std::hypot(static_cast<double>(index % columns) - n / 2, static_cast<double>(row) - n / 2) < 0.45 * n) {
-                got.push_back(slice[index]);
-                wanted.push_back(scale * truth[index]);
-            }
-        }
-        return compare(got, wanted, 0).error;
-    }
 
 private slots:
     void reconstructs_true_values_data() {
@@ -61,10 +40,11 @@ private slots:
         QFETCH(QString, flags);
         const QString input =
             scratch_.write("in.tif", blob_sinogram(columns, even_degrees(rows, range, endpoint), center));
-        Program run = process(input, flags + QString(" --set center=%1 --set range=%2 --set endpoint=%3")
-                                                 .arg(center)
-                                                 .arg(range)
-                                                 .arg(endpoint ? "true" : "false"));
+        Program run = process_dfi(scratch_, input,
+                                  flags + QString(" --set center=%1 --set range=%2 --set endpoint=%3")
+                                              .arg(center)
+                                              .arg(range)
+                                              .arg(endpoint ? "true" : "false"));
         VERIFY_STATUS(run, 0);
         QCOMPARE(parse_pairs(run.output(), '\n')["center"].toDouble(), center);
         const Stack slice = read_stack(scratch_.path("out.npy"));
@@ -87,7 +67,7 @@ private slots:
             for (const float value : one.values)
                 stack.values.push_back(value * static_cast<float>(page + 1));
         const QString input = scratch_.write("stack.npy", stack);
-        Program run = process(input, "--set center=31.5", "out.tif", with_fault(fault));
+        Program run = process_dfi(scratch_, input, "--set center=31.5", "out.tif", with_fault(fault));
         VERIFY_STATUS(run, 0);
         QCOMPARE(run.errors(), "");
         const Stack volume = read_stack(scratch_.path("out.tif"));
@@ -97,7 +77,7 @@ private slots:
                 error_from_blobs(std::span(volume.values).subspan(page * 64 * 64), 64, static_cast<double>(page + 1)),
                 2e-3);
 
-        Program again = process(input, "--set center=31.5", "again.tif", with_fault(fault));
+        Program again = process_dfi(scratch_, input, "--set center=31.5", "again.tif", with_fault(fault));
         VERIFY_STATUS(again, 0);
         QVERIFY(read_file(scratch_.path("again.tif")) == read_file(scratch_.path("out.tif")));
     }
@@ -106,14 +86,53 @@ private slots:
         Stack sinogram = blob_sinogram(64, even_degrees(100, 180), 31.5);
         sinogram.values[0] = sinogram.values[64 * 50 + 30] = NAN;
         sinogram.values.back() = INFINITY;
-        Program run = process(scratch_.write("in.npy", sinogram), "--set center=31.5");
+        Program run = process_dfi(scratch_, scratch_.write("in.npy", sinogram), "--set center=31.5");
         VERIFY_STATUS(run, 0);
         VERIFY_CONTAINS(run.errors(), "3 values");
         QCOMPARE_LT(error_from_blobs(read_stack(scratch_.path("out.npy")).values, 64), 1e-2);
     }
 
+    void the_linear_method_gains_from_oversampling() {
+        const QString input = scratch_.write("in.npy", blob_sinogram(64, even_degrees(200, 360), 33.3));
+        const auto error_with = [&](const QString& oversampling) {
+            Program run =
+                process_dfi(scratch_, input,
+                            "--set center=33.3 --set range=360 --set method=linear --set oversampling=" + oversampling);
+            return run.status() == 0 ? error_from_blobs(read_stack(scratch_.path("out.npy")).values, 64) : NAN;
+        };
+        // Linear interpolation's error falls with the square of the spacing.
+        QCOMPARE_LT(3 * error_with("2"), error_with("1"));
+        QCOMPARE_LT(error_with("2"), 0.06);
+    }
+
+    void each_filter_passes_less_noise_than_the_one_before() {
+        Stack noise{{1, 100, 64, true}, std::vector<float>(6400)};
+        Random random(2);
+        for (float& value : noise.values)
+            value = static_cast<float>(random.uniform(-1, 1));
+        double before = INFINITY;
+        for (const QString filter : {"ramp", "shepp-logan", "hann", "parzen"}) {
+            Program run = process_dfi(scratch_, scratch_.write("in.npy", noise),
+                                      "--set center=31.5 --set values=attenuation --set filter=" + filter);
+            VERIFY_STATUS(run, 0);
+            const std::vector<float> slice = read_stack(scratch_.path("out.npy")).values;
+            const double energy = std::inner_product(slice.begin(), slice.end(), slice.begin(), 0.0);
+            QCOMPARE_LT(energy, 0.8 * before);
+            before = energy;
+        }
+    }
+
+    void generated_input_reports_each_methods_error() {
+        Program run = quick_run("dfi --device host --set size=255 --set projections=400 --set method=gridding,linear");
+        const auto error_of = [&](std::size_t row) {
+            return run.rows().at(row)["message"].section("true head: ", 1).left(6).toDouble();
+        };
+        QVERIFY2(0.03 < error_of(0) && error_of(0) < 0.1 && error_of(0) < error_of(1), run.output());
+    }
+
     void writes_a_picture_to_look_at() {
-        Program run = process(scratch_.write("in.npy", blob_sinogram(64, even_degrees(100, 180), 31.5)), "", "out.png");
+        Program run = process_dfi(scratch_, scratch_.write("in.npy", blob_sinogram(64, even_degrees(100, 180), 31.5)),
+                                  "", "out.png");
         VERIFY_STATUS(run, 0);
         const QImage picture(scratch_.path("out.png"));
         QCOMPARE(picture.size(), QSize(64, 64));
@@ -122,8 +141,8 @@ private slots:
     }
 
     void refuses_a_centre_off_the_detector() {
-        Program run =
-            process(scratch_.write("narrow.npy", blob_sinogram(64, even_degrees(10, 180), 31.5)), "--set center=64");
+        Program run = process_dfi(
+            scratch_, scratch_.write("narrow.npy", blob_sinogram(64, even_degrees(10, 180), 31.5)), "--set center=64");
         VERIFY_STATUS(run, 2);
         VERIFY_CONTAINS(run.errors(), "narrow.npy: center=64 is off the detector; it takes a column from 0 to 63");
     }
@@ -133,8 +152,9 @@ private slots:
         if (wood.isEmpty())
             QSKIP("RIDGELINE_TEST_DATA is not set");
         for (const QString device : {"0", "host"}) {
-            Program run = process(wood, "--set center=252.5 --set range=360 --set endpoint=true --device " + device,
-                                  device + ".npy");
+            Program run =
+                process_dfi(scratch_, wood, "--set center=252.5 --set range=360 --set endpoint=true --device " + device,
+                            device + ".npy");
             VERIFY_STATUS(run, 0);
         }
         QVERIFY(compare(read_stack(scratch_.path("0.npy")).values, read_stack(scratch_.path("host.npy")).values, 1e-3)

@@ -1,0 +1,263 @@
+#include "sdk/formats/data_exchange.h"
+
+#include "sdk/base/error.h"
+
+#include <QDir>
+#include <QStandardPaths>
+#include <QTemporaryFile>
+
+#include <hdf5.h>
+
+#include <array>
+
+namespace ridgeline {
+namespace {
+
+/// Owns any HDF5 identifier.
+class Handle {
+public:
+    explicit Handle(hid_t id) : id_(id) {}
+    ~Handle() {
+        if (valid())
+            H5Idec_ref(id_);
+    }
+    Q_DISABLE_COPY_MOVE(Handle)
+
+    bool valid() const { return id_ >= 0; }
+    operator hid_t() const { return id_; }
+
+private:
+    hid_t id_;
+};
+
+/// HDF5 prints its errors unless told not to, on each thread.
+void silence_hdf5() {
+    H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
+}
+
+/// The innermost cause of the call that has just failed.
+QString hdf5_complaint() {
+    QString innermost;
+    const auto keep_first = [](unsigned depth, const H5E_error2_t* error, void* kept) -> herr_t {
+        if (depth == 0)
+            *static_cast<QString*>(kept) = QString::fromUtf8(error->desc).simplified();
+        return 0;
+    };
+    H5Ewalk2(H5E_DEFAULT, H5E_WALK_UPWARD, keep_first, &innermost);
+    return innermost;
+}
+
+QString text_attribute(hid_t object, const char* name) {
+    const Handle attribute(H5Aopen(object, name, H5P_DEFAULT));
+    const Handle type(H5Aget_type(attribute));
+    if (H5Tget_class(type) != H5T_STRING || H5Sget_simple_extent_npoints(Handle(H5Aget_space(attribute))) != 1)
+        return {};
+    if (H5Tis_variable_str(type) <= 0) {
+        QByteArray text(static_cast<qsizetype>(H5Tget_size(type)), '\0');
+        return H5Aread(attribute, type, text.data()) < 0 ? QString() : QString::fromUtf8(text.constData());
+    }
+    char* allocated = nullptr;
+    H5Aread(attribute, type, &allocated);
+    QString text = QString::fromUtf8(allocated);
+    H5free_memory(allocated);
+    return text;
+}
+
+/// A dataset of real numbers under /exchange.
+class Dataset {
+public:
+    Dataset(hid_t file, QString path, const QString& name)
+        : path_(std::move(path)), name_("/exchange/" + name),
+          id_(H5Dopen2(file, name_.toUtf8().constData(), H5P_DEFAULT)) {
+        if (!id_.valid())
+            fail("is missing, or cannot be opened");
+        if (const H5T_class_t kind = H5Tget_class(Handle(H5Dget_type(id_))); kind != H5T_INTEGER && kind != H5T_FLOAT)
+            fail("does not hold real numbers");
+        const Handle space(H5Dget_space(id_));
+        lengths_.resize(std::max(H5Sget_simple_extent_ndims(space), 0));
+        H5Sget_simple_extent_dims(space, lengths_.data(), nullptr);
+    }
+
+    hid_t id() const { return id_; }
+    const std::vector<hsize_t>& lengths() const { return lengths_; }
+    [[noreturn]] void fail(const QString& cause) const {
+        throw InputError(path_, "the dataset " + name_ + ' ' + cause);
+    }
+
+private:
+    QString path_;
+    QString name_;
+    Handle id_;
+    std::vector<hsize_t> lengths_;
+};
+
+/// Frames of a detector, turned so that a page is one detector row in every frame.
+class FrameReader final : public StackReader {
+public:
+    FrameReader(hid_t file, const QString& path, const QString& name, std::size_t slab_bytes)
+        : dataset_(file, path, name), slab_bytes_(slab_bytes) {
+        const std::vector<hsize_t>& lengths = dataset_.lengths();
+        rank_ = lengths.size();
+        if (rank_ != 3 && (rank_ != 2 || name == "data")) // a flat or a dark may be one frame
+            dataset_.fail(QString("has %1 dimensions, where angle, row and column are needed").arg(rank_));
+        rows_first_ = rank_ == 3 && text_attribute(dataset_.id(), "axes").startsWith("y:");
+        const std::size_t row_axis = rows_first_ ? 0 : rank_ - 2;
+        shape_ = {lengths[row_axis], rank_ == 2 ? 1 : lengths[1 - row_axis], lengths.back()};
+
+        const Handle creation(H5Dget_create_plist(dataset_.id()));
+        const bool elsewhere = H5Pget_layout(creation) == H5D_VIRTUAL || H5Pget_external_count(creation) > 0;
+        if (std::ranges::count(lengths, 0) > 0 || (!elsewhere && H5Dget_storage_size(dataset_.id()) == 0))
+            dataset_.fail("is empty, or was never written");
+        std::array<hsize_t, 3> chunk{};
+        if (H5Pget_nfilters(creation) > 0 && H5Pget_chunk(creation, 3, chunk.data()) == 3 && !rows_first_)
+            packed_ = {chunk[1], chunk[0]};
+    }
+
+    StackShape shape() const override { return shape_; }
+
+    void read(std::size_t page, std::span<float> values) override {
+        const std::size_t slab_pages = std::clamp<std::size_t>(slab_bytes_ / values.size_bytes(), 1, shape_.pages);
+        if (page < slab_first_ || page >= slab_first_ + slab_count_) {
+            // Compressed frames are unpacked whole for any one row, so each further slab would unpack the file again.
+            if (slab_count_ > 0 && packed_.pages > 2 * slab_pages) {
+                read_spooled(page, values);
+                return;
+            }
+            slab_count_ = 0;
+            slab_first_ = page / slab_pages * slab_pages;
+            const std::size_t count = std::min(slab_pages, shape_.pages - slab_first_);
+            read_block(slab_first_, count, 0, shape_.height);
+            slab_count_ = count;
+        }
+        for (std::size_t frame = 0; frame < shape_.height; ++frame) {
+            const std::size_t row = page - slab_first_;
+            const std::size_t line = rows_first_ ? row * shape_.height + frame : frame * slab_count_ + row;
+            std::copy_n(&block_[line * shape_.width], shape_.width, &values[frame * shape_.width]);
+        }
+    }
+
+private:
+    void read_block(std::size_t first_page, std::size_t pages, std::size_t first_frame, std::size_t frames) {
+        silence_hdf5();
+        std::array<hsize_t, 3> start{first_frame, first_page, 0};
+        std::array<hsize_t, 3> count{frames, pages, shape_.width};
+        if (rows_first_) {
+            std::swap(start[0], start[1]);
+            std::swap(count[0], count[1]);
+        }
+        const std::size_t skipped = 3 - rank_;
+        const Handle in_file(H5Dget_space(dataset_.id()));
+        const Handle in_memory(H5Screate_simple(static_cast<int>(rank_), &count[skipped], nullptr));
+        H5Sselect_hyperslab(in_file, H5S_SELECT_SET, &start[skipped], nullptr, &count[skipped], nullptr);
+        block_.resize(pages * frames * shape_.width);
+        if (H5Dread(dataset_.id(), H5T_NATIVE_FLOAT, in_memory, in_file, H5P_DEFAULT, block_.data()) < 0)
+            dataset_.fail(QString("cannot be read (%1)").arg(hdf5_complaint()));
+    }
+
+    /// Reads from a copy in page order, which one pass over the frames makes.
+    void read_spooled(std::size_t page, std::span<float> values) {
+        if (!spool_.isOpen())
+            make_spool();
+        const auto size = static_cast<qint64>(values.size_bytes());
+        require_spool(spool_.seek(static_cast<qint64>(page) * size) &&
+                      spool_.read(reinterpret_cast<char*>(values.data()), size) == size);
+    }
+
+    void make_spool() {
+        // Not the temporary folder, which is often memory. The file loses its name at once, so nothing can leave it
+        // behind.
+        const QString folder = QStandardPaths::writableLocation(QStandardPaths::GenericCacheLocation);
+        spool_.setFileTemplate(folder + "/ridgeline-spool");
+        require_spool(QDir().mkpath(folder) && spool_.open() && QFile::remove(spool_.fileName()));
+        const qint64 line_bytes = shape_.width * sizeof(float);
+        const std::size_t most_lines = std::max<std::size_t>(slab_bytes_ / line_bytes, 1);
+        const std::size_t pages = std::min({packed_.pages, shape_.pages, most_lines});
+        const std::size_t frames = std::max<std::size_t>(most_lines / pages / packed_.frames * packed_.frames,
+                                                         most_lines / pages < packed_.frames ? most_lines / pages : 1);
+        for (std::size_t page = 0; page < shape_.pages; page += pages) {
+            for (std::size_t frame = 0; frame < shape_.height; frame += frames) {
+                const std::size_t page_count = std::min(pages, shape_.pages - page);
+                const std::size_t frame_count = std::min(frames, shape_.height - frame);
+                read_block(page, page_count, frame, frame_count);
+                for (std::size_t row = 0; row < page_count; ++row) {
+                    require_spool(spool_.seek(static_cast<qint64>((page + row) * shape_.height + frame) * line_bytes));
+                    for (std::size_t line = row; line < frame_count * page_count; line += page_count)
+                        require_spool(spool_.write(reinterpret_cast<const char*>(&block_[line * shape_.width]),
+                                                   line_bytes) == line_bytes);
+                }
+            }
+        }
+        block_ = {};
+        slab_first_ = shape_.pages; // no page is in the slab any more
+    }
+
+    void require_spool(bool done) const {
+        if (!done)
+            dataset_.fail(QString("is compressed frame by frame, so it is unpacked once into %1, which failed: %2; "
+                                  "XDG_CACHE_HOME moves that folder")
+                              .arg(QFileInfo(spool_.fileTemplate()).path(), spool_.errorString()));
+    }
+
+    Dataset dataset_;
+    std::size_t slab_bytes_;
+    StackShape shape_;
+    std::size_t rank_ = 3;
+    bool rows_first_ = false;
+    struct {
+        std::size_t pages = 0;
+        std::size_t frames = 0;
+    } packed_; ///< the extent of a compressed chunk
+    std::vector<float> block_;
+    std::size_t slab_first_ = 0;
+    std::size_t slab_count_ = 0;
+    QTemporaryFile spool_;
+};
+
+AngleList read_theta(hid_t file, const QString& path, std::size_t frames) {
+    const Dataset theta(file, path, "theta");
+    const hssize_t count = H5Sget_simple_extent_npoints(Handle(H5Dget_space(theta.id())));
+    if (count != static_cast<hssize_t>(frames))
+        theta.fail(QString("has %1 angles for %2 projections").arg(count).arg(frames));
+    if (H5Dget_storage_size(theta.id()) == 0)
+        theta.fail("was never written");
+    AngleList list{std::vector<double>(frames), text_attribute(theta.id(), "units")};
+    if (H5Dread(theta.id(), H5T_NATIVE_DOUBLE, H5S_ALL, H5S_ALL, H5P_DEFAULT, list.values.data()) < 0)
+        theta.fail(QString("cannot be read (%1)").arg(hdf5_complaint()));
+    return list;
+}
+
+} // namespace
+
+ScanFile open_data_exchange(const QString& path, std::size_t slab_bytes) {
+    silence_hdf5();
+    const Handle access(H5Pcreate(H5P_FILE_ACCESS));
+    H5Pset_file_locking(access, false, true); // locks fail on many network file systems, and nothing is written
+    // Each dataset keeps the file open for as long as it needs it.
+    const Handle file(H5Fopen(QFile::encodeName(path).constData(), H5F_ACC_RDONLY, access));
+    if (!file.valid())
+        throw InputError(path, QString("it is no HDF5 file, or is damaged or cut off (%1)").arg(hdf5_complaint()));
+    const auto has = [&](const QByteArray& name) {
+        return H5Lexists(file, ("/exchange/" + name).constData(), H5P_DEFAULT) > 0;
+    };
+
+    ScanFile scan{std::make_unique<FrameReader>(file, path, "data", slab_bytes)};
+    const StackShape shape = scan.data->shape();
+    for (const auto& [name, frames] : {std::pair("data_white", &scan.flats), {"data_dark", &scan.darks}}) {
+        if (!has(name))
+            continue;
+        *frames = std::make_unique<FrameReader>(file, path, name, slab_bytes / 4);
+        if (const StackShape other = (*frames)->shape(); other.pages != shape.pages || other.width != shape.width)
+            throw InputError(path,
+                             QString("the frames of /exchange/%1 are %2 x %3, and those of /exchange/data %4 x %5")
+                                 .arg(name)
+                                 .arg(other.width)
+                                 .arg(other.pages)
+                                 .arg(shape.width)
+                                 .arg(shape.pages));
+    }
+    if (has("theta"))
+        scan.angles = read_theta(file, path, shape.height);
+    return scan;
+}
+
+} // namespace ridgeline

@@ -1,0 +1,12 @@
+#pragma once
+
+// Inside the SDK: the HDF5 reader behind sdk/formats/scan_file.h.
+
+#include "sdk/formats/scan_file.h"
+
+namespace ridgeline {
+
+/// Reads /exchange/data, data_white, data_dark and theta. Detector rows are read `slab_bytes` at a time.
+ScanFile open_data_exchange(const QString& path, std::size_t slab_bytes = 128U << 20U);
+
+} // namespace ridgeline

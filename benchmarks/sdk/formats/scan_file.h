@@ -1,0 +1,31 @@
+#pragma once
+
+#include "sdk/formats/stack.h"
+
+#include <vector>
+
+namespace ridgeline {
+
+/// Angles as a file gives them.
+struct AngleList {
+    std::vector<double> values;
+    QString units; ///< whatever the file says of them, which may be nothing
+};
+
+/// A tomographic scan. Each page of `data` is a sinogram: one detector row at every angle. A page of `flats` or
+/// `darks` is the same detector row in each such frame; either is null when the file has none.
+struct ScanFile {
+    std::unique_ptr<StackReader> data;
+    std::unique_ptr<StackReader> flats;
+    std::unique_ptr<StackReader> darks;
+    AngleList angles;
+};
+
+/// Opens Data Exchange HDF5, a folder of TIFFs in the natural order of their names, or whatever open_stack reads.
+ScanFile open_scan(const QString& path);
+
+/// Reads text with one angle on each line, or all on one. It may have a byte-order mark, comments after #, blank
+/// lines, and title lines above the numbers, which give the units if they name them.
+AngleList read_angle_list(const QString& path);
+
+} // namespace ridgeline

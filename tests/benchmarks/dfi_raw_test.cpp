@@ -1,0 +1,298 @@
+// From what a beamline writes to a slice, with as little said as possible.
+
+#include "sdk/base/error.h"
+#include "sdk/formats/data_exchange.h"
+#include "sdk/random.h"
+#include "tests/support/dfi_runs.h"
+
+#include <QTest>
+
+#include <hdf5.h>
+
+#include <numeric>
+
+using namespace ridgeline;
+using namespace ridgeline::test;
+
+namespace {
+
+constexpr std::size_t columns = 64;
+constexpr std::size_t rows = 100;
+constexpr double density = 0.1; ///< the densest ray lets half of the beam through
+
+struct Array {
+    const char* name;
+    std::vector<hsize_t> lengths;
+    std::vector<double> values;
+    std::pair<const char*, QByteArray> attribute{};
+};
+
+/// With `packed`, each frame is one compressed chunk, as cameras write them.
+QString write_exchange(const QString& path, const std::vector<Array>& arrays, bool packed = false) {
+    const hid_t file = H5Fcreate(QFile::encodeName(path), H5F_ACC_TRUNC, H5P_DEFAULT, H5P_DEFAULT);
+    const hid_t group = H5Gcreate2(file, "exchange", H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT);
+    std::vector<hid_t> open{file, group};
+    for (const Array& array : arrays) {
+        const hid_t space =
+            open.emplace_back(H5Screate_simple(static_cast<int>(array.lengths.size()), array.lengths.data(), nullptr));
+        const hid_t creation = open.emplace_back(H5Pcreate(H5P_DATASET_CREATE));
+        if (packed && array.lengths.size() == 3) {
+            H5Pset_chunk(creation, 3, std::array<hsize_t, 3>{1, array.lengths[1], array.lengths[2]}.data());
+            H5Pset_deflate(creation, 1);
+        }
+        const hid_t set =
+            open.emplace_back(H5Dcreate2(group, array.name, H5T_IEEE_F64BE, space, H5P_DEFAULT, creation, H5P_DEFAULT));
+        if (!array.values.empty())
+            H5Dwrite(set, H5T_NATIVE_DOUBLE, H5S_ALL, H5S_ALL, H5P_DEFAULT, array.values.data());
+        if (array.attribute.first != nullptr) {
+            const hid_t text = open.emplace_back(H5Tcopy(H5T_C_S1));
+            H5Tset_size(text, array.attribute.second.size());
+            const hid_t scalar = open.emplace_back(H5Screate(H5S_SCALAR));
+            H5Awrite(open.emplace_back(H5Acreate2(set, array.attribute.first, text, scalar, H5P_DEFAULT, H5P_DEFAULT)),
+                     text, array.attribute.second.constData());
+        }
+    }
+    std::ranges::for_each(open, H5Idec_ref);
+    return path;
+}
+
+/// Counts from a detector whose gain and dark level differ from pixel to pixel. Slice s holds s + 1 times the blobs.
+std::vector<Array> raw_scan(std::size_t slices, const std::vector<double>& degrees, double center) {
+    const Stack sinogram = blob_sinogram(columns, degrees, center);
+    Random random(3);
+    Array data{"data", {degrees.size(), slices, columns}, {}};
+    Array flats{"data_white", {2, slices, columns}, {}};
+    Array darks{"data_dark", {slices, columns}, {}};
+    std::vector<double> beam;
+    for (std::size_t pixel = 0; pixel < slices * columns; ++pixel) {
+        beam.push_back(random.uniform(8000, 12000));
+        darks.values.push_back(random.uniform(50, 150));
+    }
+    for (const double flicker : {0.9, 1.1})
+        for (std::size_t pixel = 0; pixel < beam.size(); ++pixel)
+            flats.values.push_back(darks.values[pixel] + flicker * beam[pixel]);
+    for (std::size_t row = 0; row < degrees.size(); ++row) {
+        for (std::size_t pixel = 0; pixel < beam.size(); ++pixel) {
+            const std::size_t slice = pixel / columns;
+            const double path =
+                density * static_cast<double>(slice + 1) * sinogram.values[row * columns + pixel % columns];
+            data.values.push_back(darks.values[pixel] + beam[pixel] * std::exp(-path));
+        }
+    }
+    return {data, flats, darks, {"theta", {degrees.size()}, degrees, {"units", "degrees"}}};
+}
+
+std::vector<double> uneven_degrees(double range) {
+    std::vector<double> degrees; // golden-ratio steps, as interlaced scans take them
+    for (std::size_t row = 0; row < 2 * rows; ++row)
+        degrees.push_back(std::fmod(static_cast<double>(row) * 0.6180339887, 1) * range - 30);
+    return degrees;
+}
+
+QByteArray as_lines(const std::vector<double>& degrees) {
+    QByteArray text;
+    for (const double degree : degrees)
+        text += QByteArray::number(degree, 'g', 12) + '\n';
+    return text;
+}
+
+} // namespace
+
+class DfiRawTest : public QObject {
+    Q_OBJECT
+
+    Scratch scratch_;
+
+    double slice_error(double scale, std::size_t slice = 0) const {
+        const Stack volume = read_stack(scratch_.path("out.npy"));
+        return error_from_blobs(std::span(volume.values).subspan(slice * columns * columns), columns, scale);
+    }
+
+    static Row printed(Program& run) { return parse_pairs(run.output(), '\n'); }
+
+private slots:
+    void a_raw_scan_needs_no_settings() {
+        const QString scan = write_exchange(scratch_.path("scan.h5"), raw_scan(3, even_degrees(rows, 180), 33.3));
+        Program run = process_dfi(scratch_, scan, "");
+        VERIFY_STATUS(run, 0);
+        QCOMPARE(printed(run)["values"], "counts");
+        QCOMPARE(printed(run)["angle-units"], "degrees");
+        for (std::size_t slice = 0; slice < 3; ++slice)
+            QCOMPARE_LT(slice_error(density * static_cast<double>(slice + 1), slice), 2e-2);
+
+        Program last = process_dfi(scratch_, scan, "--set slices=2:");
+        QCOMPARE(printed(last)["center"], printed(run)["center"]);
+        QCOMPARE(read_stack(scratch_.path("out.npy")).shape.pages, 1U);
+        QCOMPARE_LT(slice_error(3 * density), 2e-2);
+    }
+
+    void radians_without_units_are_known_by_their_span() {
+        std::vector<Array> arrays = raw_scan(1, even_degrees(rows, 180), 31.5);
+        arrays[3].attribute = {};
+        for (double& angle : arrays[3].values)
+            angle = (angle / 180 + 94) * std::numbers::pi;
+        Program run = process_dfi(scratch_, write_exchange(scratch_.path("scan.h5"), arrays), "");
+        VERIFY_CONTAINS(run.errors(), "read as radians");
+        QCOMPARE_LT(slice_error(density), 2e-2);
+    }
+
+    void the_centre_is_found_in_noise_data() {
+        QTest::addColumn<std::vector<double>>("degrees");
+        QTest::addColumn<double>("center");
+        QTest::newRow("half turn") << even_degrees(rows, 180) << 28.3;
+        QTest::newRow("half turn with its end") << even_degrees(rows, 180, true) << 35.75;
+        QTest::newRow("backwards") << even_degrees(rows, -180) << 30.0;
+        QTest::newRow("whole turn") << even_degrees(2 * rows + 1, 360) << 34.4;
+        QTest::newRow("uneven half turn") << uneven_degrees(180) << 29.6;
+        QTest::newRow("uneven whole turn") << uneven_degrees(360) << 33.1;
+        QTest::newRow("missing wedge") << even_degrees(rows, 150) << 32.7;
+    }
+    void the_centre_is_found_in_noise() {
+        QFETCH(std::vector<double>, degrees);
+        QFETCH(double, center);
+        Stack sinogram = blob_sinogram(columns, degrees, center);
+        Random random(5);
+        for (float& value : sinogram.values)
+            value += static_cast<float>(random.uniform(-0.05, 0.05));
+        const QString angles = scratch_.write("angles.txt", as_lines(degrees));
+        Program run =
+            process_dfi(scratch_, scratch_.write("in.npy", sinogram), "--device host --set \"angles=" + angles + '"');
+        VERIFY_STATUS(run, 0);
+        QCOMPARE(printed(run)["values"], "attenuation");
+        QCOMPARE_LT(std::abs(printed(run)["center"].toDouble() - center), 0.25);
+    }
+
+    void uneven_angles_get_their_share() {
+        const std::vector<double> degrees = uneven_degrees(180);
+        const QString angles = scratch_.write("angles.txt", as_lines(degrees));
+        Program run = process_dfi(scratch_, scratch_.write("in.npy", blob_sinogram(columns, degrees, 31.5)),
+                                  "--set center=31.5 --set \"angles=" + angles + '"');
+        VERIFY_STATUS(run, 0);
+        QCOMPARE_LT(slice_error(1), 2e-3);
+    }
+
+    void counts_without_a_flat_use_the_air_and_dead_pixels_are_repaired() {
+        Stack counts = blob_sinogram(columns, even_degrees(rows, 180), 31.5);
+        for (std::size_t index = 0; index < counts.values.size(); ++index)
+            counts.values[index] =
+                index % columns == 28 ? 65535 : 40'000 * std::exp(-float{density} * counts.values[index]);
+        counts.values[5 * columns + 40] = 0;
+        counts.values[9 * columns + 33] = -3;
+        Program run = process_dfi(scratch_, scratch_.write("in.tif", counts), "");
+        VERIFY_STATUS(run, 0);
+        VERIFY_CONTAINS(run.errors(), "read as counts");
+        VERIFY_CONTAINS(run.errors(), "102 values");
+        QCOMPARE_LT(slice_error(density), 0.1); // left alone, that column gives over 2
+    }
+
+    void rings_are_suppressed() {
+        Stack sinogram = blob_sinogram(columns, even_degrees(rows, 180), 31.5);
+        for (std::size_t row = 0; row < rows; ++row)
+            for (const std::size_t column : {12, 50})
+                sinogram.values[row * columns + column] += 2;
+        const auto error_with = [&](const QString& rings) {
+            return process_dfi(scratch_, scratch_.write("in.npy", sinogram),
+                               "--device host --set center=31.5 --set rings=" + rings)
+                               .status() == 0
+                       ? slice_error(1)
+                       : NAN;
+        };
+        QCOMPARE_LT(4 * error_with("on"), error_with("off"));
+    }
+
+    void a_whole_turn_read_as_a_half_is_pointed_out() {
+        const QString input = scratch_.write("in.npy", blob_sinogram(columns, even_degrees(rows, 360), 31.5));
+        VERIFY_CONTAINS(process_dfi(scratch_, input, "--device host").errors(), "set range=360");
+        QCOMPARE(process_dfi(scratch_, input, "--device host --set range=360").errors(), "");
+    }
+
+    void an_axis_near_the_edge_is_refused_by_name() {
+        const QString input = scratch_.write("in.npy", blob_sinogram(columns, even_degrees(2 * rows, 360), 8));
+        for (const char* center : {"8", "auto"}) {
+            Program run = process_dfi(scratch_, input, QString("--device host --set range=360 --set center=") + center);
+            VERIFY_STATUS(run, 2);
+            VERIFY_CONTAINS(run.errors(), "offset-axis");
+        }
+    }
+
+    void a_folder_is_read_in_natural_order() {
+        for (const int number : {10, 9, 2}) {
+            Stack sinogram = blob_sinogram(columns, even_degrees(rows, 180), 31.5);
+            for (float& value : sinogram.values)
+                value *= static_cast<float>(number);
+            scratch_.write(QString("folder/sino_%1.TIF").arg(number), sinogram);
+        }
+        scratch_.write("folder/notes.txt", "ignored");
+        Program run = process_dfi(scratch_, scratch_.path("folder"), "--device host --set center=31.5");
+        VERIFY_STATUS(run, 0);
+        QCOMPARE_LT(std::max({slice_error(2, 0), slice_error(9, 1), slice_error(10, 2)}), 2e-3);
+    }
+
+    void sinograms_are_read_from_any_layout_in_any_order_data() {
+        QTest::addColumn<bool>("packed");
+        QTest::addColumn<bool>("rows_first");
+        QTest::newRow("frames") << false << false;
+        QTest::newRow("compressed frames") << true << false;
+        QTest::newRow("sinograms") << true << true;
+    }
+    void sinograms_are_read_from_any_layout_in_any_order() {
+        QFETCH(bool, packed);
+        QFETCH(bool, rows_first);
+        Array data{"data", {5, 11, 3}, std::vector<double>(165), {"axes", rows_first ? "y:theta:x" : "theta:y:x"}};
+        std::iota(data.values.begin(), data.values.end(), 0);
+        const ScanFile scan = open_data_exchange(write_exchange(scratch_.path("layout.h5"), {data}, packed), 130);
+        const StackShape shape = scan.data->shape();
+        QCOMPARE(shape.pages, rows_first ? 5U : 11U);
+        std::vector<float> values(shape.page_size());
+        for (const std::size_t page : {2, 3, 4, 0, 2}) {
+            scan.data->read(page, values);
+            for (std::size_t index = 0; index < values.size(); ++index)
+                QCOMPARE(static_cast<std::size_t>(values[index]),
+                         rows_first ? page * 33 + index : index / 3 * 33 + page * 3 + index % 3);
+        }
+    }
+
+    void a_bad_scan_is_refused_with_its_cause() {
+        const auto refusal = [&](const auto& spoil, const QString& flags = {}) {
+            std::vector<Array> arrays = raw_scan(2, even_degrees(4, 180), 31.5);
+            spoil(arrays);
+            Program run = process_dfi(scratch_, write_exchange(scratch_.path("bad.h5"), arrays), flags);
+            return run.status() == 2 && run.errors().contains("bad.h5: ") ? run.errors()
+                                                                          : "accepted: " + run.errors().toUpper();
+        };
+        VERIFY_CONTAINS(refusal([](auto& arrays) { arrays[0].name = "other"; }), "/exchange/data is missing");
+        VERIFY_CONTAINS(refusal([](auto& arrays) { arrays[0].values.clear(); }), "never written");
+        VERIFY_CONTAINS(refusal([](auto& arrays) { arrays[1].lengths[2] = 32; }), "data_white are 32 x 2");
+        VERIFY_CONTAINS(refusal([](auto& arrays) { arrays[3].lengths[0] = 3; }), "3 angles for 4 projections");
+        VERIFY_CONTAINS(refusal([](auto& arrays) { arrays[3].values[1] = NAN; }), "not finite");
+        VERIFY_CONTAINS(refusal([](auto& /*arrays*/) {}, "--set slices=1:3"), "within 0:2");
+        const QString cut = scratch_.write("cut.h5", read_file(scratch_.path("bad.h5")).chopped(100));
+        VERIFY_CONTAINS(thrown_by<InputError>([&] { open_scan(cut); }),
+                        "cut.h5: it is no HDF5 file, or is damaged or cut off");
+    }
+
+    void angle_lists_are_read_as_people_save_them() {
+        const auto read = [&](const QByteArray& text) { return read_angle_list(scratch_.write("a.txt", text)); };
+        for (const char* text :
+             {"0\n1.5\n3", "\xEF\xBB\xBFScan 7\r\ntheta\r\n0\r\n\r\n1.5 # odd\r\n3;\r\n", "[0, 1.5, 3e0]"})
+            QCOMPARE(read(text).values, std::vector<double>({0, 1.5, 3}));
+        QCOMPARE(read("angle (deg)\n0\n1\n").units, "deg");
+        VERIFY_CONTAINS(thrown_by<InputError>([&] { read("0\n1,5\n3"); }), "line 2");
+        VERIFY_CONTAINS(thrown_by<InputError>([&] { read("0\n1\nthree"); }), "line 3");
+    }
+
+    void public_scans_give_their_known_centres() {
+        if (public_file("ct").isEmpty())
+            QSKIP("RIDGELINE_TEST_DATA is not set");
+        const QString whole_turn = " --set range=360 --set endpoint=true";
+        for (const auto& [name, flags, center] : {std::tuple("tooth.h5", QString(), 295.9),
+                                                  {"woodsino_0200_448.tif", whole_turn, 252.5},
+                                                  {"sinogram_360_neutron_image.tif", whole_turn, 244.6}}) {
+            Program run = process_dfi(scratch_, public_file(QString("ct/") + name), "--device host" + flags);
+            QVERIFY2(std::abs(printed(run)["center"].toDouble() - center) < 1, run.output());
+        }
+    }
+};
+
+QTEST_GUILESS_MAIN(DfiRawTest)
+#include "dfi_raw_test.moc"
