@@ -1,5 +1,6 @@
 #include "center.h"
 
+#include "correction.h"
 #include "sdk/fft/fft.h"
 
 #include <numbers>
@@ -9,132 +10,123 @@ namespace ridgeline::dfi {
 namespace {
 
 using Profile = std::vector<double>;
-using Spectrum = std::vector<std::complex<double>>;
 
 constexpr double half_turn = std::numbers::pi;
 
-/// A sinogram's rows in the order of their angles, which gives a projection at any angle between them.
-class Projections {
+/// The projection at `angle`, from a straight line through the rows within `reach` of it, and at least the nearest
+/// two. That averages noise away, and still holds a little beyond the last row.
+Profile projection_at(const Geometry& geometry, std::span<const float> sinogram, double angle, double reach) {
+    const auto offset = [&](std::size_t row) { return geometry.angles[row] - angle; };
+    std::vector<std::size_t> rows(geometry.rows());
+    std::iota(rows.begin(), rows.end(), 0);
+    std::ranges::sort(rows, {}, [&](std::size_t row) { return std::abs(offset(row)); });
+    rows.erase(
+        std::find_if(rows.begin() + 2, rows.end(), [&](std::size_t row) { return std::abs(offset(row)) > reach; }),
+        rows.end());
+    const auto count = static_cast<double>(rows.size());
+    double mean = 0;
+    double scatter = 0;
+    for (const std::size_t row : rows)
+        mean += offset(row) / count;
+    for (const std::size_t row : rows)
+        scatter += std::pow(offset(row) - mean, 2);
+    // Rows that nearly coincide give no slope worth following.
+    const double lever = scatter > mean * mean / 16 ? mean / scatter : 0;
+    Profile profile(geometry.columns);
+    for (const std::size_t row : rows) {
+        const double weight = 1 / count - lever * (offset(row) - mean);
+        for (std::size_t column = 0; column < profile.size(); ++column)
+            profile[column] += weight * sinogram[row * geometry.columns + column];
+    }
+    return profile;
+}
+
+/// The slope after a Gaussian blur, which an uneven beam hardly changes.
+Profile slope_of(const Profile& profile, double sigma) {
+    const auto last = std::ssize(profile) - 1;
+    Profile slope(profile.size());
+    for (std::ptrdiff_t lag = 1; lag <= std::lround(4 * sigma); ++lag) {
+        const double weight = static_cast<double>(lag) * std::exp(-std::pow(static_cast<double>(lag) / sigma, 2) / 2);
+        for (std::ptrdiff_t column = 0; column <= last; ++column)
+            slope[column] +=
+                weight * (profile[std::min(column + lag, last)] - profile[std::max<std::ptrdiff_t>(column - lag, 0)]);
+    }
+    return slope;
+}
+
+/// How well slopes match the mirror images of those opposite, for each axis s / 2. Only the columns that both sides
+/// see count, so the sample may be wider than the detector.
+class MirrorMatch {
 public:
-    Projections(const Geometry& geometry, std::span<const float> sinogram)
-        : angles_(geometry.angles), sinogram_(sinogram), columns_(geometry.columns), order_(geometry.rows()) {
-        std::iota(order_.begin(), order_.end(), 0);
-        std::ranges::sort(order_, {}, [&](std::size_t row) { return angles_[row]; });
+    explicit MirrorMatch(std::size_t columns)
+        : columns_(columns), fft_(fast_fft_length(2 * columns), Direction::forward), products_(fft_.values().size()) {
+        energies_.fill(Profile(columns + 1));
     }
 
-    std::size_t columns() const { return columns_; }
-    double first() const { return angles_[order_.front()]; }
-    double span() const { return angles_[order_.back()] - first(); }
-    double step() const { return span() / static_cast<double>(order_.size() - 1); }
+    void add(const std::array<Profile, 2>& slopes) {
+        std::array<std::vector<std::complex<double>>, 2> spectra;
+        for (std::size_t side = 0; side < 2; ++side) {
+            std::ranges::fill(fft_.values(), 0);
+            std::ranges::copy(slopes[side], fft_.values().begin());
+            fft_.execute();
+            spectra[side].assign(fft_.values().begin(), fft_.values().end());
+            double energy = 0;
+            for (std::size_t column = 0; column < columns_; ++column)
+                energies_[side][column + 1] += energy += slopes[side][column] * slopes[side][column];
+        }
+        for (std::size_t k = 0; k < products_.size(); ++k)
+            products_[k] += spectra[0][k] * spectra[1][k];
+    }
 
-    Profile at(double angle) const {
-        const auto next = std::ranges::upper_bound(order_, angle, {}, [&](std::size_t row) { return angles_[row]; });
-        const std::size_t after = next == order_.end() ? order_.back() : *next;
-        const std::size_t before = next == order_.begin() ? order_.front() : next[-1];
-        const double share = after == before ? 0 : (angle - angles_[before]) / (angles_[after] - angles_[before]);
-        Profile profile(columns_);
-        for (std::size_t column = 0; column < columns_; ++column)
-            profile[column] =
-                std::lerp(sinogram_[before * columns_ + column], sinogram_[after * columns_ + column], share);
-        return profile;
+    /// Adds the log-likelihood of each axis: -log(1 - r^2) for each column of the overlap, r being the correlation.
+    void add_evidence(Profile& evidence, double weight) {
+        HostFft convolution(products_.size(), Direction::inverse);
+        std::ranges::copy(products_, convolution.values().begin());
+        convolution.execute();
+        const double floor = 1e-3 * energies_[0].back() * energies_[1].back(); // air matches air, and proves nothing
+        for (std::size_t s = 0; s < evidence.size() && floor > 0; ++s) {
+            const std::size_t first = s < columns_ ? 0 : s + 1 - columns_;
+            const std::size_t end = std::min(s + 1, columns_);
+            const double energy = (energies_[0][end] - energies_[0][first]) * (energies_[1][end] - energies_[1][first]);
+            // Mirrored slopes have opposite signs.
+            const double r =
+                -convolution.values()[s].real() / static_cast<double>(products_.size()) / std::sqrt(energy + floor);
+            evidence[s] -= weight * static_cast<double>(end - first) * std::log(1 - std::pow(std::max(r, 0.0), 2));
+        }
     }
 
 private:
-    const std::vector<double>& angles_;
-    std::span<const float> sinogram_;
     std::size_t columns_;
-    std::vector<std::size_t> order_;
+    HostFft fft_;
+    std::vector<std::complex<double>> products_;
+    std::array<Profile, 2> energies_; ///< running sums, from column 0
 };
 
-/// The transform of a profile's slope, which is 0 beyond the detector whatever lies at its edges. Slope j lies
-/// between columns j and j + 1, so slopes j and s - j mirror each other about the column (s + 1) / 2.
-Spectrum slope_spectrum(const Profile& profile, HostFft& fft) {
-    std::ranges::fill(fft.values(), 0);
-    for (std::size_t column = 0; column + 1 < profile.size(); ++column)
-        fft.values()[column] = profile[column + 1] - profile[column];
-    fft.execute();
-    return {fft.values().begin(), fft.values().end()};
-}
-
-/// The column at which Re sum_k terms[k] exp(2 pi i k s / length) is least, s being twice the column less 1.
-double least_at(const Spectrum& terms, std::size_t length, std::size_t columns) {
-    constexpr std::size_t fineness = 16;
-    HostFft fft(fineness * length, Direction::inverse);
-    std::ranges::copy(terms, fft.values().begin());
-    fft.execute();
-    const auto sums = fft.values().first(fineness * (2 * columns - 3));
-    const auto least = std::ranges::min_element(sums, {}, [](auto value) { return value.real(); });
-    return (static_cast<double>(least - sums.begin()) / fineness + 1) / 2;
-}
-
-/// For three quarters of a turn or more: correlates projections with those opposite. What the rows of one side have
-/// in common is taken out first, since a faulty column is its own mirror image.
-std::optional<double> by_opposites(const Projections& projections) {
-    constexpr std::size_t pairs = 90;
-    const std::size_t length = fast_fft_length(2 * projections.columns());
-    HostFft fft(length, Direction::forward);
-    Spectrum products(length / 2);
-    std::array<Spectrum, 2> means{products, products};
-    std::array<Profile, 2> powers{Profile(length / 2), Profile(length / 2)};
-    for (std::size_t pair = 0; pair < pairs; ++pair) {
-        const double angle = projections.first() +
-                             std::min(projections.span() - half_turn, half_turn) * static_cast<double>(pair) / pairs;
-        const std::array sides{slope_spectrum(projections.at(angle), fft),
-                               slope_spectrum(projections.at(angle + half_turn), fft)};
-        for (std::size_t k = 0; k < products.size(); ++k) {
-            products[k] += sides[0][k] * sides[1][k] / double{pairs};
-            for (std::size_t side = 0; side < 2; ++side) {
-                means[side][k] += sides[side][k] / double{pairs};
-                powers[side][k] += std::norm(sides[side][k]) / pairs;
-            }
+/// Matches projections half a turn apart, at every scale. A half turn has one such pair, at its two ends.
+std::optional<double> by_mirroring(const Geometry& geometry, std::span<const float> sinogram, double first,
+                                   double span) {
+    const auto columns = static_cast<double>(geometry.columns);
+    const double surplus = std::min(span - half_turn, half_turn);
+    const int pairs = std::clamp(static_cast<int>(surplus * 8), 1, 24);
+    Profile evidence(2 * geometry.columns - 1);
+    for (int octave = 0; octave == 0 || 1.5 * std::exp2(octave) < columns / 16; ++octave) {
+        const double sigma = 1.5 * std::exp2(octave);
+        const double reach = std::min(4 * sigma / columns, half_turn / 8); // nothing in view moves over 2 sigma in it
+        MirrorMatch match(geometry.columns);
+        for (int pair = 0; pair < pairs; ++pair) {
+            const double angle = first + surplus * (pair + 0.5) / pairs;
+            match.add({slope_of(projection_at(geometry, sinogram, angle, reach), sigma),
+                       slope_of(projection_at(geometry, sinogram, angle + half_turn, reach), sigma)});
         }
+        match.add_evidence(evidence, 1 / std::sqrt(sigma));
     }
-    double varying = 0;
-    double all = 0;
-    for (std::size_t k = 0; k < products.size(); ++k) {
-        // A blur of 2 pixels: slopes are mostly noise above that.
-        const double blur =
-            std::exp(-std::pow(4 * half_turn * static_cast<double>(k) / static_cast<double>(length), 2));
-        products[k] = blur * (products[k] - means[0][k] * means[1][k]);
-        varying += blur * (powers[0][k] - std::norm(means[0][k]));
-        all += blur * powers[0][k];
-    }
-    if (!(varying > 0.02 * all)) // a round sample on the axis looks the same from everywhere
+    const auto best = std::max_element(evidence.begin() + 1, evidence.end() - 1);
+    const double curvature = best[-1] - 2 * best[0] + best[1];
+    if (!(curvature < 0))
         return std::nullopt;
-    return least_at(products, length, projections.columns()); // mirrored slopes have opposite signs
-}
-
-/// For half a turn: continues the sinogram with its mirror image, and finds the axis that leaves no seam. A point at
-/// radius r moves so slowly that at frequency f it has no angular harmonic above 2 pi r f; a seam has them all. With
-/// A(m, k) the transform of the half turn padded with zeros, the part of their energy that depends on the axis is
-/// -Re sum (-1)^m A(m, k) A(-m, k) exp(2 pi i k s / length), so one more transform gives it for every axis at once.
-double by_seam(const Projections& projections) {
-    const auto rows = static_cast<std::size_t>(std::clamp(std::round(half_turn / projections.step()), 2.0, 4096.0));
-    const std::size_t length = fast_fft_length(2 * projections.columns());
-    const double harmonics_per_bin =
-        half_turn * static_cast<double>(projections.columns()) / static_cast<double>(length);
-    const std::size_t bins =
-        std::min(static_cast<std::size_t>(static_cast<double>(rows) / harmonics_per_bin) + 1, length / 2);
-
-    HostFft along_row(length, Direction::forward);
-    std::vector<Spectrum> spectra;
-    for (std::size_t row = 0; row < rows; ++row) {
-        const double angle = projections.first() + half_turn * static_cast<double>(row) / static_cast<double>(rows);
-        const Spectrum spectrum = slope_spectrum(projections.at(angle), along_row);
-        spectra.emplace_back(spectrum.begin(), spectrum.begin() + static_cast<std::ptrdiff_t>(bins));
-    }
-    HostFft along_angle(2 * rows, Direction::forward);
-    const auto harmonics = along_angle.values();
-    Spectrum terms(bins);
-    for (std::size_t k = 1; k < bins; ++k) {
-        std::ranges::fill(harmonics, 0);
-        for (std::size_t row = 0; row < rows; ++row)
-            harmonics[row] = spectra[row][k];
-        along_angle.execute();
-        for (auto m = static_cast<std::size_t>(harmonics_per_bin * static_cast<double>(k)) + 2; m < rows; ++m)
-            terms[k] -= (m % 2 == 0 ? 1.0 : -1.0) * harmonics[m] * harmonics[2 * rows - m];
-    }
-    return least_at(terms, length, projections.columns());
+    return (static_cast<double>(best - evidence.begin()) +
+            std::clamp((best[-1] - best[1]) / (2 * curvature), -0.5, 0.5)) /
+           2;
 }
 
 /// For any angles: the centre of mass moves as axis + x cos(a) + y sin(a), which least squares fit.
@@ -167,14 +159,15 @@ std::optional<double> by_center_of_mass(const Geometry& geometry, std::span<cons
 std::optional<CenterEstimate> find_center(const Geometry& geometry, std::span<const float> sinogram) {
     if (const auto [lowest, highest] = std::ranges::minmax(sinogram); lowest == highest)
         return std::nullopt;
-    const Projections projections(geometry, sinogram);
-    if (projections.span() >= 1.49 * half_turn)
-        if (const auto column = by_opposites(projections))
-            return CenterEstimate{*column};
+    const auto [first, last] = std::ranges::minmax(geometry.angles);
+    const double step = (last - first) / static_cast<double>(geometry.rows() - 1);
     constexpr std::size_t least_rows = 16;
-    if (projections.span() + 3 * projections.step() >= half_turn && geometry.rows() >= least_rows &&
-        missing_wedge(geometry.angles) == 0)
-        return CenterEstimate{by_seam(projections)};
+    if (geometry.rows() >= least_rows && last - first + std::max(3 * step, half_turn / 90) >= half_turn) {
+        std::vector<float> even(sinogram.begin(), sinogram.end());
+        suppress_rings(even, geometry.columns); // a faulty column is its own mirror image
+        if (const auto column = by_mirroring(geometry, even, first, last - first))
+            return CenterEstimate{*column};
+    }
     const std::optional<double> column = by_center_of_mass(geometry, sinogram);
     return column ? std::optional(CenterEstimate{*column, true}) : std::nullopt;
 }
@@ -182,16 +175,17 @@ std::optional<CenterEstimate> find_center(const Geometry& geometry, std::span<co
 bool ends_match_unmirrored(std::span<const float> sinogram, std::size_t columns) {
     const std::size_t rows = sinogram.size() / columns;
     const auto last_column = static_cast<std::ptrdiff_t>(columns) - 1;
-    // From the first row to another, read at `offset + direction * column` and continued with its edge values.
+    // The mean square from the first row to another that is read at `offset + direction * column`, where they overlap.
     const auto distance = [&](std::size_t row, std::ptrdiff_t offset, std::ptrdiff_t direction) {
         double sum = 0;
+        double count = 0;
         for (std::ptrdiff_t column = 0; column <= last_column; ++column) {
-            const double gap =
-                sinogram[column] -
-                sinogram[row * columns + std::clamp<std::ptrdiff_t>(offset + direction * column, 0, last_column)];
-            sum += gap * gap;
+            if (const std::ptrdiff_t other = offset + direction * column; other >= 0 && other <= last_column) {
+                sum += std::pow(sinogram[column] - sinogram[row * columns + other], 2);
+                ++count;
+            }
         }
-        return sum;
+        return sum / count;
     };
     const double as_it_is = distance(rows - 1, 0, 1);
     if (!(4 * as_it_is < distance(rows / 4, 0, 1)))

@@ -163,11 +163,21 @@ std::size_t repair(std::span<float> sinogram, std::size_t columns) {
 }
 
 void suppress_rings(std::span<float> sinogram, std::size_t columns) {
-    const std::vector<float> means = column_means(sinogram, columns);
-    const std::vector<float> smooth = running_median(means, std::max<std::size_t>(columns / 100, 4));
+    constexpr std::size_t enough_rows = 512;
+    const std::size_t rows = sinogram.size() / columns;
+    const std::size_t stride = std::max<std::size_t>(rows / enough_rows, 1) * columns;
+    std::vector<float> lasting(columns);
+    std::vector<float> steps;
+    for (std::size_t column = 1; column < columns; ++column) {
+        steps.clear();
+        for (std::size_t index = column; index < sinogram.size(); index += stride)
+            steps.push_back(sinogram[index] - sinogram[index - 1]);
+        lasting[column] = lasting[column - 1] + median_of(steps);
+    }
+    const std::vector<float> smooth = running_median(lasting, std::max<std::size_t>(columns / 100, 2));
     for (std::size_t start = 0; start < sinogram.size(); start += columns)
         for (std::size_t column = 0; column < columns; ++column)
-            sinogram[start + column] -= means[column] - smooth[column];
+            sinogram[start + column] -= lasting[column] - smooth[column];
 }
 
 } // namespace ridgeline::dfi

@@ -34,8 +34,8 @@ void to_attenuation(std::span<float> sinogram, const Exposure& exposure);
 /// slice; a row with no finite value takes its neighbour's. Gives how many it replaced.
 std::size_t repair(std::span<float> sinogram, std::size_t columns);
 
-/// A ring is a column that is off by the same at every angle. This takes from each column what its mean over the
-/// angles stands out from the median of its neighbours' means.
+/// A ring is a column that is off by the same at every angle. The median step between neighbouring columns keeps
+/// that, and forgets what only passes by. This takes away the narrow peaks of those steps' running sum.
 void suppress_rings(std::span<float> sinogram, std::size_t columns);
 
 } // namespace ridgeline::dfi

@@ -8,9 +8,12 @@ class Gather final : public DeviceJob {
 public:
     Gather(Device& device, Task& task)
         : device_(device), scattered_(task.text("access") == "random"),
-          // At random, one read for each 64 bytes touches too much of the buffer for a cache to hold.
           stride_(scattered_ ? 16 : task.fit("stride", SIZE_MAX, sizeof(cl_uint)) / sizeof(cl_uint)),
-          source_(Noise{}.on_device(device, fitting_words(device, 1))), count_(divide_up(source_.size(), stride_)) {}
+          source_(Noise{}.on_device(device, fitting_words(device, 1))), count_(divide_up(source_.size(), stride_)) {
+        constexpr std::size_t enough_scattered = 1U << 22U; // their lines fill 256 MiB, too much for a cache
+        if (scattered_)
+            count_ = std::min(count_, enough_scattered);
+    }
 
     Axes axes() const override {
         if (device_.info().is_cpu())

@@ -162,6 +162,16 @@ private slots:
         QCOMPARE_LT(std::abs(printed(run)["center"].toDouble() - center), 0.25);
     }
 
+    void the_centre_is_found_when_the_sample_is_wider_than_the_detector() {
+        const Stack whole = blob_sinogram(200, even_degrees(300, 180), 103.4);
+        Stack inner{{1, 300, 70, true}, {}};
+        for (std::size_t index = 0; index < whole.values.size(); ++index)
+            if (index % 200 >= 65 && index % 200 < 135)
+                inner.values.push_back(whole.values[index]);
+        Program run = process_dfi(scratch_, scratch_.write("in.npy", inner), "--device host");
+        QCOMPARE_LT(std::abs(printed(run)["center"].toDouble() - (103.4 - 65)), 0.25);
+    }
+
     void uneven_angles_get_their_share() {
         const std::vector<double> degrees = uneven_degrees(180);
         const QString angles = scratch_.write("angles.txt", as_lines(degrees));
