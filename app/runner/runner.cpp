@@ -36,7 +36,6 @@ void Runner::start(const std::vector<Request>& cases, const std::vector<DeviceIn
     record_ = RunRecord::begin(cases.empty() ? Preset::standard : cases.front().preset, devices);
     timeout_seconds_ = timeout_seconds;
     sought_.clear();
-    renewed_.clear();
     planned_rows_ = cases.size() * devices.size();
     waiting_.assign(cases.begin(), cases.end());
     for (Request& request : waiting_)
@@ -137,9 +136,7 @@ void Runner::raise_roof(const Result& row) {
         return;
     Roof& roof = roof_of(current_.device);
     double& rate = roof.rates[current_.roof];
-    const QString key = current_.device.id + current_.roof;
-    rate = std::max(renewed_.contains(key) ? rate : 0, *row.value);
-    renewed_.append(key);
+    rate = std::max(rate, *row.value); // a busy machine or a quick preset must not lower it
     roof.remember(current_.device);
 }
 

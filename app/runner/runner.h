@@ -57,8 +57,7 @@ private:
     RunRecord record_;
     std::deque<Request> waiting_;
     std::vector<Request> roof_cases_;
-    QStringList sought_;  ///< parts of roofs, by device, that this run has tried to measure
-    QStringList renewed_; ///< those that it has measured, in place of an earlier run's
+    QStringList sought_; ///< parts of roofs, by device, that this run has tried to measure
     Request current_;
     std::optional<PendingFile> output_;
     std::size_t planned_rows_ = 0;
