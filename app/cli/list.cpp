@@ -11,10 +11,15 @@ void print_entry(Console& console, const QString& name, const QString& text) {
                   wrap(text, 2 + name_width));
 }
 
-QString defaults_of(const Parameter& parameter) {
+QString defaults_of(const Manifest& manifest, const Parameter& parameter) {
+    if (manifest.is_curve_axis(parameter))
+        return "the preset's points";
     QString text = parameter.fallback;
     for (const auto [preset, value] : parameter.presets.asKeyValueRange())
         text += QString(", %1 when %2").arg(value, preset);
+    for (const Case& measured : manifest.cases)
+        if (measured.with.contains(parameter.name))
+            text += QString(", %1 for %2").arg(measured.with[parameter.name], measured.name);
     return text;
 }
 
@@ -31,7 +36,7 @@ void print_manifest(Console& console, const Manifest& manifest) {
     for (const Parameter& parameter : manifest.parameters) {
         print_entry(console, parameter.name, parameter.help);
         print_entry(console, {},
-                    QString("Takes %1. Default: %2.").arg(parameter.valid_values(), defaults_of(parameter)));
+                    QString("Takes %1. Default: %2.").arg(parameter.valid_values(), defaults_of(manifest, parameter)));
     }
     if (manifest.input || manifest.output)
         console.print("\nFiles");

@@ -54,6 +54,30 @@ Points points_of(const std::vector<Result>& rows, const Result& member) {
     return points;
 }
 
+/// The same curve as an idle machine would give it: disturbances only ever add to a cost, and a larger size never
+/// costs less. Nothing, when the curve is so noisy that steps would be found where there are none.
+Points undisturbed(const std::vector<Result>& rows, const Result& member) {
+    constexpr double noisy = 0.12;
+    std::vector<Result> best;
+    std::vector<double> spreads;
+    for (const Result& row : rows) {
+        if (!row.value || row.device_id != member.device_id || !same_curve(row, member))
+            continue;
+        spreads.push_back(row.spread());
+        best.push_back({.device_id = row.device_id,
+                        .benchmark = row.benchmark,
+                        .value = (Unit(row.unit).higher_is_better() ? row.high : row.low).value_or(*row.value),
+                        .point = row.point,
+                        .swept = row.swept});
+    }
+    if (spreads.empty() || estimate(spreads).median > noisy)
+        return {};
+    Points points = points_of(best, member);
+    for (std::size_t index = points.size(); index-- > 1;)
+        points[index - 1].second = std::min(points[index - 1].second, points[index].second);
+    return points;
+}
+
 /// Whether no cache can hide before the points or between two of them.
 bool is_dense(const Points& points) {
     const auto apart = [](const auto& one, const auto& next) { return next.first > 2 * one.first; };
@@ -107,7 +131,7 @@ std::vector<Level> find_levels(const std::vector<Result>& rows) {
             return other.point && other.point->levels && other.device_id == row->device_id &&
                    other.benchmark == row->benchmark && !Unit(other.unit).higher_is_better();
         });
-        if (const Points guide = points_of(rows, latency == rows.end() ? *row : *latency); is_dense(guide))
+        if (const Points guide = undisturbed(rows, latency == rows.end() ? *row : *latency); is_dense(guide))
             add_levels(guide, points_of(rows, *row), *row, levels);
     }
     return levels;

@@ -35,7 +35,8 @@ bool same_curve(const Result& one, const Result& other);
 
 /// The levels of every curve among the rows that its manifest marks as showing them. Latency steps far more than
 /// bandwidth, so where a benchmark has a latency curve, its plateaus hold for the others. Caches are numbered from the
-/// smallest, so a curve that may have missed one gets none: it must start at 16 KiB or less, and at most double.
+/// smallest, so a curve that may have missed one gets none: it must start at 16 KiB or less, and at most double from
+/// point to point. A very noisy one gets none either.
 std::vector<Level> find_levels(const std::vector<Result>& rows);
 
 } // namespace ridgeline

@@ -95,6 +95,16 @@ private slots:
         QCOMPARE(levels_of(rows, "GB/s"), "L1 to 32 KiB 200, L2 to 256 KiB 125, L3 to 8 MiB 100, memory 25");
     }
 
+    void noise_makes_no_levels() {
+        std::vector<Result> rows = curve_of("ns", {1, 1, 2, 2, 1, 1, 9, 9});
+        QCOMPARE(levels_of(rows), "L1 to 128 KiB 1, L2 to 512 KiB 9");
+        for (Result& row : rows) {
+            row.low = 0.8 * *row.value;
+            row.high = 1.2 * *row.value;
+        }
+        QCOMPARE(levels_of(rows), "");
+    }
+
     void a_curve_that_may_have_missed_a_cache_names_none() {
         QCOMPARE(levels_of(curve_of("ns", {4, 4, 4, 15, 15, 15}, 65536)), "");
         QCOMPARE(levels_of(curve_of("ns", {1, 1, 4, 15, 15, 120}, 4096, 8)), "");

@@ -27,6 +27,7 @@ void RooflineChart::show_run(const ResultModel& model) {
             across.expand({place->x() / 2, place->x() * 4});
 
     std::vector<double> speeds;
+    QMap<QString, QPointF> names; // each benchmark is named once, at its highest dot
     for (const Roof& roof : model.roofs()) {
         const auto on_device = [&](const ResultModel::Entry& entry) {
             return entry.result.device_id == roof.device_id;
@@ -51,9 +52,12 @@ void RooflineChart::show_run(const ResultModel& model) {
             if (entry.result.point) // the sweep that traces the roof needs no names
                 continue;
             dot->setScatterStyle(QCPScatterStyle(QCPScatterStyle::ssDiamond, entry.colour, entry.colour, 10));
-            add_note(entry.result.benchmark, entry.colour, *place, Qt::AlignLeft | Qt::AlignVCenter);
+            QPointF& highest = names[entry.result.benchmark];
+            highest = place->y() > highest.y() ? *place : highest;
         }
     }
+    for (const auto [name, place] : names.asKeyValueRange())
+        add_note(name, palette().color(QPalette::Text), place, Qt::AlignHCenter | Qt::AlignBottom);
     if (!speeds.empty()) {
         const auto label = [](double value) { return QString::number(value); };
         make_logarithmic(*plot.xAxis, across.lower, across.upper, 2, label);

@@ -106,13 +106,18 @@ QWidget* SettingsForm::with_browse_button(QLineEdit* line, const QString& filter
     return row;
 }
 
+QString SettingsForm::default_of(const Field& field, Preset preset) const {
+    const bool typed = qobject_cast<QLineEdit*>(field.editor) != nullptr;
+    return typed && manifest_.is_curve_axis(*field.parameter) ? QString() : field.parameter->default_for(preset);
+}
+
 QString SettingsForm::value_of(const Field& field) const {
     if (const auto* tick = qobject_cast<QCheckBox*>(field.editor))
         return tick->isChecked() ? "true" : "false";
     if (const auto* box = qobject_cast<QComboBox*>(field.editor))
         return box->currentText();
     const QString text = static_cast<QLineEdit*>(field.editor)->text().trimmed();
-    return text.isEmpty() ? field.parameter->default_for(preset_) : text;
+    return text.isEmpty() ? default_of(field, preset_) : text;
 }
 
 void SettingsForm::show_value(const Field& field, const QString& value) {
@@ -122,16 +127,17 @@ void SettingsForm::show_value(const Field& field, const QString& value) {
         box->setCurrentText(value);
     } else {
         auto* line = static_cast<QLineEdit*>(field.editor);
-        line->setPlaceholderText(field.parameter->default_for(preset_));
-        line->setText(value == line->placeholderText() ? QString() : value);
+        const QString fallback = default_of(field, preset_);
+        line->setPlaceholderText(fallback.isEmpty() ? "the preset's points" : fallback);
+        line->setText(value == fallback ? QString() : value);
     }
 }
 
 void SettingsForm::set_preset(Preset preset) {
     QStringList values;
     for (const Field& field : fields_) {
-        const bool changed = value_of(field) != field.parameter->default_for(preset_);
-        values.append(changed ? value_of(field) : field.parameter->default_for(preset));
+        const bool changed = value_of(field) != default_of(field, preset_);
+        values.append(changed ? value_of(field) : default_of(field, preset));
     }
     preset_ = preset;
     for (const Field& field : fields_)
@@ -145,7 +151,7 @@ void SettingsForm::set_input(const QString& path) {
 
 void SettingsForm::reset() {
     for (const Field& field : fields_)
-        show_value(field, field.parameter->default_for(preset_));
+        show_value(field, default_of(field, preset_));
     set_input({});
     revalidate();
 }
@@ -175,7 +181,7 @@ RunOptions SettingsForm::options() const {
     options.previews = true;
     for (const Field& field : fields_) {
         const Parameter& parameter = *field.parameter;
-        if (value_of(field) != parameter.default_for(preset_) && (!parameter.generated || options.input.isEmpty()))
+        if (value_of(field) != default_of(field, preset_) && (!parameter.generated || options.input.isEmpty()))
             options.assignments.push_back({manifest_.name, parameter.name, value_of(field)});
     }
     return options;

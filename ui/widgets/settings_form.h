@@ -29,6 +29,9 @@ private:
 
     void add_field(const Parameter& parameter);
     QWidget* with_browse_button(QLineEdit* line, const QString& filter);
+
+    /// Empty for a curve's axis, which has points rather than a default.
+    QString default_of(const Field& field, Preset preset) const;
     QString value_of(const Field& field) const;
     void show_value(const Field& field, const QString& value);
     void reset();

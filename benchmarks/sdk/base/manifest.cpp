@@ -67,6 +67,12 @@ Manifest Manifest::from_json(const QJsonObject& object) {
     return manifest;
 }
 
+bool Manifest::is_curve_axis(const Parameter& axis) const {
+    return std::ranges::all_of(cases, [&](const Case& measured) {
+        return !axis.applies_to(measured.name) || (measured.curve && measured.curve->parameter == axis.name);
+    });
+}
+
 const Parameter* Manifest::parameter(const QString& parameter_name) const {
     const auto found = std::ranges::find(parameters, parameter_name, &Parameter::name);
     return found == parameters.end() ? nullptr : &*found;

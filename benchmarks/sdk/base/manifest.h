@@ -80,6 +80,9 @@ struct Manifest {
     /// Null when there is none.
     const Parameter* parameter(const QString& parameter_name) const;
 
+    /// Whether only curves that run over this parameter read it, so that its default is never used.
+    bool is_curve_axis(const Parameter& axis) const;
+
     static void fields(auto& self, auto&& visit) {
         visit("name", self.name);
         visit("title", self.title);
