@@ -49,7 +49,7 @@ public:
                     {"RUN", {wraps_ ? 4096 : 808}},
                     {"GROUP", {1}}};
         if (info.is_cpu())
-            return {{"WIDTH", {16}}, {"STREAMS", {4, 1, 8}}, {"RUN", {4104}}, {"GROUP", {1}}};
+            return {{"WIDTH", {16}}, {"STREAMS", {8, 4, 1, 12}}, {"RUN", {4104}}, {"GROUP", {1}}};
         if (wraps_ || steps_ > 0)
             return {{"WIDTH", {4}}, {"STREAMS", {4}}, {"RUN", {wraps_ ? 16 : 2}}, {"GROUP", {wraps_ ? 256 : 128}}};
         return {{"WIDTH", {4}}, {"RUN", {4, 1, 16}}, {"STREAMS", {4, 2, 8}}, {"GROUP", {256, 128, 64}}};
