@@ -47,6 +47,8 @@ std::vector<double> resolve_angles(Task& task, const QString& source, std::size_
         const double range = task.text("range") == "auto" ? 180 : task.number("range");
         if (range == 0)
             throw InputError(source, "range cannot be 0; it takes the degrees that the rows span, such as 180 or 360");
+        if (task.text("range") == "auto" && !task.input().isEmpty())
+            task.note("the file gives no angles, so its rows were taken to span 180 degrees");
         task.resolve("range", range);
         angles = even_angles(rows, range, task.flag("endpoint"));
     } else if (const QString list = task.text("angles"); list != "none") {

@@ -113,13 +113,27 @@ void Scan::inspect(Task& task) {
         file_.data->read(page, sinograms.emplace_back(geometry_.sinogram_size()));
     settle_values(task, sum());
     auto sinogram = sinograms.begin();
+    std::size_t unusable = 0;
     for (const std::size_t page : samples)
-        correct(page, *sinogram++);
+        unusable += correct(page, *sinogram++);
+    if (unusable == samples.size() * geometry_.sinogram_size())
+        throw InputError(source_,
+                         counts_ ? "none of its counts is above the dark level" : "none of its values is finite");
     settle_center(task, sum());
 }
 
 void Scan::settle_values(Task& task, std::span<const float> raw) {
     const QString given = task.text("values");
+    if (file_.flats && given != "attenuation") {
+        const std::size_t page = file_.data->shape().pages / 2;
+        const std::vector<float> flat = mean_frame(file_.flats.get(), page, geometry_.columns, 0);
+        if (!(air_level(flat, geometry_.columns) > 0 || flat[geometry_.columns / 2] > 0)) {
+            task.note("the flats are blank, and were left out");
+            file_.flats.reset();
+        } else if (!file_.darks) {
+            task.note("there is no dark, so it was taken as 0");
+        }
+    }
     counts_ = given == "auto" ? file_.flats || looks_like_counts(raw, geometry_.columns) : given == "counts";
     task.resolve("values", counts_ ? "counts" : "attenuation");
     if (!counts_ || file_.flats)
@@ -176,9 +190,9 @@ void Scan::read(std::size_t slice, std::span<float> sinogram) {
 
 void Scan::report_repairs(Task& task) const {
     if (repaired_ > 0)
-        task.note(QString("%1 values were dead, %2not finite, and were repaired from their neighbours")
+        task.note(QString("%1 values were %2, and were repaired from their neighbours")
                       .arg(repaired_)
-                      .arg(counts_ ? "not above the dark level or " : "or "),
+                      .arg(counts_ ? "dead, not above the dark level or not finite" : "dead or not finite"),
                   "repairs");
 }
 

@@ -96,7 +96,7 @@ void Volume::report_accuracy() const {
 
 // Reconstruction is linear, so one reconstruction of a blend of the sinograms checks the whole batch.
 Check Volume::check() {
-    // The kernels' window lets in aliases of 0.1% of what lies outside the slice, rising to 0.3% in its corners.
+    // The side lobes of the kernels' window let in 0.11% of what lies outside the slice, and 0.28% in its corners.
     constexpr double tolerance = 3e-3;
     if (wanted_blend_.empty()) {
         const std::vector<float> sinogram = blend(sinograms_, batch_);

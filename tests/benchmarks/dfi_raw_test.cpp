@@ -126,6 +126,21 @@ private slots:
         QCOMPARE_LT(slice_error(3 * density), 2e-2);
     }
 
+    void datasets_that_a_beamline_left_blank_count_as_absent() {
+        Array data{"data", {rows, 1, columns}, {}};
+        const Stack sinogram = blob_sinogram(columns, even_degrees(rows, 180), 31.5);
+        for (const float path : sinogram.values)
+            data.values.push_back(900 * std::exp(-density * path));
+        const std::vector<Array> arrays{data,
+                                        {"data_white", {1, 1, columns}, std::vector<double>(columns)},
+                                        {"data_dark", {0, 1, columns}, {}},
+                                        {"theta", {rows}, {}}};
+        Program run = process_dfi(scratch_, write_exchange(scratch_.path("scan.h5"), arrays), "--device host");
+        VERIFY_CONTAINS(run.errors(), "the flats are blank");
+        VERIFY_CONTAINS(run.errors(), "no angles");
+        QCOMPARE_LT(slice_error(density), 2e-2);
+    }
+
     void radians_without_units_are_known_by_their_span() {
         std::vector<Array> arrays = raw_scan(1, even_degrees(rows, 180), 31.5);
         arrays[3].attribute = {};
@@ -272,6 +287,7 @@ private slots:
         };
         VERIFY_CONTAINS(refusal([](auto& arrays) { arrays[0].name = "other"; }), "/exchange/data is missing");
         VERIFY_CONTAINS(refusal([](auto& arrays) { arrays[0].values.clear(); }), "never written");
+        VERIFY_CONTAINS(refusal([](auto& arrays) { std::ranges::fill(arrays[0].values, 0); }), "above the dark level");
         VERIFY_CONTAINS(refusal([](auto& arrays) { arrays[1].lengths[2] = 32; }), "data_white are 32 x 2");
         VERIFY_CONTAINS(refusal([](auto& arrays) { arrays[3].lengths[0] = 3; }), "3 angles for 4 projections");
         VERIFY_CONTAINS(refusal([](auto& arrays) { arrays[3].values[1] = NAN; }), "not finite");

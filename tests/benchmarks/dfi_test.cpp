@@ -67,7 +67,7 @@ private slots:
             for (const float value : one.values)
                 stack.values.push_back(value * static_cast<float>(page + 1));
         const QString input = scratch_.write("stack.npy", stack);
-        Program run = process_dfi(scratch_, input, "--set center=31.5", "out.tif", with_fault(fault));
+        Program run = process_dfi(scratch_, input, "--set center=31.5 --set range=180", "out.tif", with_fault(fault));
         VERIFY_STATUS(run, 0);
         QCOMPARE(run.errors(), "");
         const Stack volume = read_stack(scratch_.path("out.tif"));

@@ -80,6 +80,12 @@ public:
 
     hid_t id() const { return id_; }
     const std::vector<hsize_t>& lengths() const { return lengths_; }
+    bool empty() const {
+        const Handle creation(H5Dget_create_plist(id_));
+        const bool elsewhere = H5Pget_layout(creation) == H5D_VIRTUAL || H5Pget_external_count(creation) > 0;
+        return std::ranges::count(lengths_, 0) > 0 || (!elsewhere && H5Dget_storage_size(id_) == 0);
+    }
+
     [[noreturn]] void fail(const QString& cause) const {
         throw InputError(path_, "the dataset " + name_ + ' ' + cause);
     }
@@ -105,8 +111,7 @@ public:
         shape_ = {lengths[row_axis], rank_ == 2 ? 1 : lengths[1 - row_axis], lengths.back()};
 
         const Handle creation(H5Dget_create_plist(dataset_.id()));
-        const bool elsewhere = H5Pget_layout(creation) == H5D_VIRTUAL || H5Pget_external_count(creation) > 0;
-        if (std::ranges::count(lengths, 0) > 0 || (!elsewhere && H5Dget_storage_size(dataset_.id()) == 0))
+        if (dataset_.empty())
             dataset_.fail("is empty, or was never written");
         std::array<hsize_t, 3> chunk{};
         if (H5Pget_nfilters(creation) > 0 && H5Pget_chunk(creation, 3, chunk.data()) == 3 && !rows_first_)
@@ -218,8 +223,6 @@ AngleList read_theta(hid_t file, const QString& path, std::size_t frames) {
     const hssize_t count = H5Sget_simple_extent_npoints(Handle(H5Dget_space(theta.id())));
     if (count != static_cast<hssize_t>(frames))
         theta.fail(QString("has %1 angles for %2 projections").arg(count).arg(frames));
-    if (H5Dget_storage_size(theta.id()) == 0)
-        theta.fail("was never written");
     AngleList list{std::vector<double>(frames), text_attribute(theta.id(), "units")};
     if (H5Dread(theta.id(), H5T_NATIVE_DOUBLE, H5S_ALL, H5S_ALL, H5P_DEFAULT, list.values.data()) < 0)
         theta.fail(QString("cannot be read (%1)").arg(hdf5_complaint()));
@@ -236,8 +239,10 @@ ScanFile open_data_exchange(const QString& path, std::size_t slab_bytes) {
     const Handle file(H5Fopen(QFile::encodeName(path).constData(), H5F_ACC_RDONLY, access));
     if (!file.valid())
         throw InputError(path, QString("it is no HDF5 file, or is damaged or cut off (%1)").arg(hdf5_complaint()));
+    // Beamlines leave empty datasets for what they did not take.
     const auto has = [&](const QByteArray& name) {
-        return H5Lexists(file, ("/exchange/" + name).constData(), H5P_DEFAULT) > 0;
+        return H5Lexists(file, ("/exchange/" + name).constData(), H5P_DEFAULT) > 0 &&
+               !Dataset(file, path, name).empty();
     };
 
     ScanFile scan{std::make_unique<FrameReader>(file, path, "data", slab_bytes)};
