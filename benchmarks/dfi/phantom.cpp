@@ -1,35 +1,14 @@
 #include "phantom.h"
 
 #include "sdk/random.h"
+#include "sdk/shepp_logan.h"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <numbers>
 
 namespace ridgeline::dfi {
 namespace {
-
-struct Ellipse {
-    double density;
-    double half_width;
-    double half_height;
-    double x;
-    double y;
-    double tilt_degrees;
-};
-
-// Shepp and Logan's ellipses with Toft's densities, in a head of radius 1.
-constexpr std::array<Ellipse, 10> head{{{1.0, 0.69, 0.92, 0, 0, 0},
-                                        {-0.8, 0.6624, 0.874, 0, -0.0184, 0},
-                                        {-0.2, 0.11, 0.31, 0.22, 0, -18},
-                                        {-0.2, 0.16, 0.41, -0.22, 0, 18},
-                                        {0.1, 0.21, 0.25, 0, 0.35, 0},
-                                        {0.1, 0.046, 0.046, 0, 0.1, 0},
-                                        {0.1, 0.046, 0.046, 0, -0.1, 0},
-                                        {0.1, 0.046, 0.023, -0.08, -0.605, 0},
-                                        {0.1, 0.023, 0.023, 0, -0.606, 0},
-                                        {0.1, 0.023, 0.046, 0.06, -0.605, 0}}};
 
 /// An ellipse's shadow is a half ellipse; each column takes the mean of two rays.
 void add_shadow(const Ellipse& ellipse, double scale, double angle, double center, std::span<float> row) {
@@ -57,7 +36,7 @@ void project_phantom(const Geometry& geometry, std::size_t slice, std::span<floa
     for (float& value : sinogram)
         value = static_cast<float>(random.uniform(-0.01, 0.01));
     for (std::size_t row = 0; row < geometry.rows(); ++row)
-        for (const Ellipse& ellipse : head)
+        for (const Ellipse& ellipse : shepp_logan)
             add_shadow(ellipse, scale, geometry.angles[row], geometry.center,
                        sinogram.subspan(row * geometry.columns, geometry.columns));
 }
