@@ -28,6 +28,8 @@ add_library(ridgeline-sdk SHARED
     fft/host_fft.cpp
     fft/self_test.cpp
     fft/vkfft.cpp
+    formats/cfl.cpp
+    formats/complex_stack.cpp
     formats/npy.cpp
     formats/picture_writer.cpp
     formats/samples.cpp

@@ -17,15 +17,16 @@ void destroy_plan(fftw_plan plan) {
 
 } // namespace
 
-HostFft::HostFft(std::size_t length, Direction direction)
-    : length_(length), values_(reinterpret_cast<std::complex<double>*>(fftw_alloc_complex(length)), fftw_free),
+HostFft::HostFft(std::size_t width, std::size_t height, Direction direction)
+    : length_(width * height), values_(reinterpret_cast<std::complex<double>*>(fftw_alloc_complex(length_)), fftw_free),
       plan_(nullptr, destroy_plan) {
     if (!values_)
         throw std::bad_alloc();
     std::ranges::fill(values(), 0);
     auto* array = reinterpret_cast<fftw_complex*>(values_.get());
     const std::scoped_lock lock(planner);
-    plan_.reset(fftw_plan_dft_1d(static_cast<int>(length), array, array, static_cast<int>(direction), FFTW_ESTIMATE));
+    plan_.reset(fftw_plan_dft_2d(static_cast<int>(height), static_cast<int>(width), array, array,
+                                 static_cast<int>(direction), FFTW_ESTIMATE));
 }
 
 void HostFft::execute() {

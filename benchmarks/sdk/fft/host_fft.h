@@ -11,10 +11,13 @@ namespace ridgeline {
 /// The sign of the exponent. Neither direction scales.
 enum class Direction { forward = -1, inverse = 1 };
 
-/// A one-dimensional transform in double precision, in place on its own array. It is for references.
+/// A transform in double precision, in place on its own array. It is for references.
 class HostFft {
 public:
-    HostFft(std::size_t length, Direction direction);
+    HostFft(std::size_t length, Direction direction) : HostFft(length, 1, direction) {}
+
+    /// In two dimensions, on a row-major array.
+    HostFft(std::size_t width, std::size_t height, Direction direction);
 
     std::span<std::complex<double>> values() { return {values_.get(), length_}; }
     void execute();

@@ -1,5 +1,6 @@
 #include "sdk/base/error.h"
 #include "sdk/formats/codecs.h"
+#include "sdk/formats/complex_codecs.h"
 #include "sdk/formats/samples.h"
 
 #include <QFile>
@@ -16,9 +17,12 @@ namespace {
 
 constexpr char native_order = std::endian::native == std::endian::little ? '<' : '>';
 
+/// The floats that one element takes.
+enum Parts : std::size_t { real_parts = 1, complex_parts = 2 };
+
 class NpyReader final : public StackReader {
 public:
-    explicit NpyReader(const QString& path) : file_(path) {
+    NpyReader(const QString& path, Parts parts) : file_(path), parts_(parts) {
         if (!file_.open(QIODevice::ReadOnly))
             fail(file_.errorString());
         const QString header = read_header();
@@ -27,9 +31,13 @@ public:
         fortran_order_ = field(header, "fortran_order", "(True|False)") == "True";
         start_ = file_.pos();
         const double promised = static_cast<double>(shape_.pages) * static_cast<double>(shape_.height) *
-                                static_cast<double>(shape_.width) * static_cast<double>(type_.bytes);
+                                static_cast<double>(shape_.width) * static_cast<double>(parts_ * type_.bytes);
         if (promised > static_cast<double>(file_.size() - start_))
             fail(QString("the file is cut off: its header promises %1 bytes of data, and it holds %2")
+                     .arg(promised, 0, 'f', 0)
+                     .arg(file_.size() - start_));
+        if (parts_ == complex_parts && promised < static_cast<double>(file_.size() - start_))
+            fail(QString("its header promises %1 bytes of data, but it holds %2")
                      .arg(promised, 0, 'f', 0)
                      .arg(file_.size() - start_));
     }
@@ -74,13 +82,18 @@ private:
         using Kind = SampleType::Kind;
         const auto match = QRegularExpression(R"(^([<>|=]?)([ubifc])(\d+)$)").match(description);
         const QString letter = match.captured(2);
-        if (letter == "c")
+        if (letter == "c" && parts_ == real_parts)
             fail("it holds complex numbers, where real ones are needed");
-        type_.kind = letter == "f" ? Kind::real : (letter == "i" ? Kind::signed_integer : Kind::unsigned_integer);
-        type_.bytes = match.captured(3).toULongLong();
+        if (letter != "c" && match.hasMatch() && parts_ == complex_parts)
+            fail("it holds real numbers, where complex ones are needed");
+        type_.kind = letter == "f" || letter == "c" ? Kind::real
+                                                    : (letter == "i" ? Kind::signed_integer : Kind::unsigned_integer);
+        type_.bytes = match.captured(3).toULongLong() / parts_;
         type_.swapped = match.captured(1) == (native_order == '<' ? ">" : "<");
         if (!type_.readable())
-            fail(QString("its type '%1' is no plain integer or float").arg(description));
+            fail(QString("its type '%1' is %2")
+                     .arg(description,
+                          parts_ == real_parts ? "no plain integer or float" : "neither complex64 nor complex128"));
     }
 
     void parse_shape(const QString& tuple) {
@@ -97,37 +110,52 @@ private:
 
     /// In Fortran order the page index runs fastest, then the row; so each column is mapped and picked through.
     void read_scattered(std::size_t page, std::span<float> values) {
-        const qint64 column_bytes = shape_.pages * shape_.height * type_.bytes;
+        const qint64 column_bytes = shape_.pages * shape_.height * parts_ * type_.bytes;
         std::vector<float> column(shape_.height);
         for (std::size_t x = 0; x < shape_.width; ++x) {
             uchar* mapped = file_.map(start_ + static_cast<qint64>(x) * column_bytes, column_bytes);
             if (mapped == nullptr)
                 fail(file_.errorString());
-            type_.convert(reinterpret_cast<const std::byte*>(mapped) + page * type_.bytes, column, shape_.pages);
+            for (std::size_t part = 0; part < parts_; ++part) {
+                type_.convert(reinterpret_cast<const std::byte*>(mapped) + (page * parts_ + part) * type_.bytes, column,
+                              shape_.pages * parts_);
+                for (std::size_t y = 0; y < shape_.height; ++y)
+                    values[(y * shape_.width + x) * parts_ + part] = column[y];
+            }
             file_.unmap(mapped);
-            for (std::size_t y = 0; y < shape_.height; ++y)
-                values[y * shape_.width + x] = column[y];
         }
     }
 
     QFile file_;
-    SampleType type_;
+    std::size_t parts_;
+    SampleType type_; ///< of one part
     StackShape shape_;
     bool fortran_order_ = false;
     qint64 start_ = 0;
     std::vector<std::byte> bytes_;
 };
 
+class ComplexNpyReader final : public ComplexReader {
+public:
+    explicit ComplexNpyReader(const QString& path) : parts_(path, complex_parts) {}
+
+    StackShape shape() const override { return parts_.shape(); }
+
+    void read(std::size_t page, std::span<std::complex<float>> values) override {
+        parts_.read(page, {reinterpret_cast<float*>(values.data()), complex_parts * values.size()});
+    }
+
+private:
+    NpyReader parts_;
+};
+
 class NpyWriter final : public StackWriter {
 public:
-    NpyWriter(const QString& path, const StackShape& shape) : file_(path) {
+    /// `type` is NumPy's without the byte order, and `lengths` the inside of the shape's tuple.
+    NpyWriter(const QString& path, const QString& type, const QString& lengths) : file_(path) {
         require(file_.open(QIODevice::WriteOnly));
-        const QString pages = shape.flat ? QString() : QString("%1, ").arg(shape.pages);
-        QByteArray header = QString("{'descr': '%1f4', 'fortran_order': False, 'shape': (%2%3, %4), }")
-                                .arg(native_order)
-                                .arg(pages)
-                                .arg(shape.height)
-                                .arg(shape.width)
+        QByteArray header = QString("{'descr': '%1', 'fortran_order': False, 'shape': (%2), }")
+                                .arg(native_order + type, lengths)
                                 .toLatin1();
         constexpr int length = 118; // with the 10 bytes before it, the data starts at a multiple of 64
         header = QByteArray("\x93NUMPY\x01\x00", 8) + char{length} + '\0' + header.leftJustified(length - 1) + '\n';
@@ -156,11 +184,22 @@ private:
 } // namespace
 
 std::unique_ptr<StackReader> open_npy(const QString& path) {
-    return std::make_unique<NpyReader>(path);
+    return std::make_unique<NpyReader>(path, real_parts);
 }
 
 std::unique_ptr<StackWriter> create_npy(const QString& path, const StackShape& shape) {
-    return std::make_unique<NpyWriter>(path, shape);
+    const QString pages = shape.flat ? QString() : QString("%1, ").arg(shape.pages);
+    return std::make_unique<NpyWriter>(path, "f4", pages + QString("%1, %2").arg(shape.height).arg(shape.width));
+}
+
+std::unique_ptr<ComplexReader> open_complex_npy(const QString& path) {
+    return std::make_unique<ComplexNpyReader>(path);
+}
+
+void write_complex_npy(const QString& path, std::span<const std::complex<float>> values) {
+    NpyWriter writer(path, "c8", QString("%1,").arg(values.size()));
+    writer.append({reinterpret_cast<const float*>(values.data()), complex_parts * values.size()});
+    writer.close();
 }
 
 } // namespace ridgeline

@@ -1,0 +1,103 @@
+#include "sdk/base/error.h"
+#include "sdk/formats/complex_codecs.h"
+
+#include <QFile>
+#include <QtEndian>
+
+#include <vector>
+
+// BART keeps an array in two files. NAME.hdr is text, with the lengths on the line after "# Dimensions"; NAME.cfl is
+// little-endian complex floats, the first dimension running fastest. Dimensions 0 to 2 are space, and 3 is coils.
+
+namespace ridgeline {
+namespace {
+
+constexpr qsizetype coil_dimension = 3;
+
+/// The file of a pair that has this extension, in the case in which `path` has its own.
+QString half_of_pair(const QString& path, const QString& extension) {
+    return path.chopped(3) + (path.back().isUpper() ? extension.toUpper() : extension);
+}
+
+/// The first line that is no comment, after the label where there is one.
+QStringList dimension_words(const QString& header) {
+    QStringList lines = header.split('\n');
+    for (QString& line : lines)
+        line = line.simplified();
+    for (const QString& line : lines.mid(lines.indexOf("# Dimensions") + 1))
+        if (!line.isEmpty() && !line.startsWith('#'))
+            return line.split(' ');
+    return {};
+}
+
+StackShape read_cfl_header(const QString& path, const QString& data_path) {
+    constexpr qint64 longest_header = 1 << 16;
+    QFile file(path);
+    if (!file.open(QIODevice::ReadOnly))
+        throw InputError(data_path, QString("its header %1 cannot be read: %2").arg(path, file.errorString()));
+    const QStringList words = dimension_words(QString::fromLatin1(file.read(longest_header)));
+    if (words.isEmpty())
+        throw InputError(path, "it gives no dimensions");
+    std::vector<std::size_t> spatial;
+    std::size_t coils = 1;
+    for (qsizetype dimension = 0; dimension < words.size(); ++dimension) {
+        const std::size_t length = words[dimension].toULongLong();
+        if (length == 0)
+            throw InputError(path, QString("dimension %1 is '%2', where a length from 1 up is needed")
+                                       .arg(dimension)
+                                       .arg(words[dimension].left(20)));
+        if (dimension > coil_dimension && length > 1)
+            throw InputError(path, QString("dimension %1 has the length %2; only space and coils (0 to 3) can be read")
+                                       .arg(dimension)
+                                       .arg(length));
+        if (dimension == coil_dimension)
+            coils = length;
+        else if (length > 1)
+            spatial.push_back(length);
+    }
+    if (spatial.size() != 2)
+        throw InputError(path, QString("it has %1 spatial dimensions above 1, where 2 are needed").arg(spatial.size()));
+    return {coils, spatial[0], spatial[1], coils == 1};
+}
+
+class CflReader final : public ComplexReader {
+public:
+    explicit CflReader(const QString& path)
+        : file_(half_of_pair(path, "cfl")), shape_(read_cfl_header(half_of_pair(path, "hdr"), file_.fileName())) {
+        if (!file_.open(QIODevice::ReadOnly))
+            throw InputError(file_.fileName(), file_.errorString());
+        const double promised = static_cast<double>(shape_.pages) * static_cast<double>(shape_.height) *
+                                static_cast<double>(shape_.width) * sizeof(std::complex<float>);
+        if (const auto held = static_cast<double>(file_.size()); held != promised)
+            throw InputError(file_.fileName(), QString("%1its header promises %2 bytes, but it holds %3")
+                                                   .arg(held < promised ? "the file is cut off: " : "")
+                                                   .arg(promised, 0, 'f', 0)
+                                                   .arg(file_.size()));
+    }
+
+    StackShape shape() const override { return shape_; }
+
+    void read(std::size_t page, std::span<std::complex<float>> values) override {
+        const auto size = static_cast<qint64>(values.size_bytes());
+        const QByteArray bytes = file_.seek(static_cast<qint64>(page) * size) ? file_.read(size) : QByteArray();
+        if (bytes.size() != size)
+            throw InputError(file_.fileName(),
+                             QString("coil %1 cannot be read: %2").arg(page).arg(file_.errorString()));
+        const char* next = bytes.constData();
+        for (std::size_t x = 0; x < shape_.width; ++x)
+            for (std::size_t y = 0; y < shape_.height; ++y, next += sizeof(std::complex<float>))
+                qFromLittleEndian<float>(next, 2, &values[y * shape_.width + x]);
+    }
+
+private:
+    QFile file_;
+    StackShape shape_;
+};
+
+} // namespace
+
+std::unique_ptr<ComplexReader> open_cfl(const QString& path) {
+    return std::make_unique<CflReader>(path);
+}
+
+} // namespace ridgeline
