@@ -9,6 +9,8 @@
 
 #include <QPluginLoader>
 
+#include <thread>
+
 namespace ridgeline {
 namespace {
 
@@ -150,6 +152,7 @@ void Service::measure(const Request& request, Task& task, Result& row) {
     const std::unique_ptr<Subject> subject = set_up(request, task);
     Job& job = subject->job();
     build_tuned(request, *subject, task, row);
+    send_animation(request, task, job);
 
     task.progress("warming up", 0);
     const SamplingRules rules = SamplingRules::of(request.preset, row.point.has_value());
@@ -198,6 +201,22 @@ void Service::process(const Request& request, Task& task, Result& row) {
     }
     send_preview(request, task, job);
     job.save(request.output, iterate);
+}
+
+void Service::send_animation(const Request& request, Task& task, Job& job) const {
+    if (!request.previews)
+        return;
+    constexpr std::chrono::milliseconds interval(250);
+    std::chrono::steady_clock::time_point due;
+    task.untimed([&] {
+        job.animate([&](const Preview& preview) {
+            task.progress("previewing", 0);
+            std::this_thread::sleep_until(due);
+            send_({Frame::Kind::preview, encode(preview)});
+            due = std::chrono::steady_clock::now() + interval;
+        });
+    });
+    std::this_thread::sleep_until(due);
 }
 
 void Service::send_preview(const Request& request, Task& task, Job& job) const {

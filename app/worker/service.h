@@ -20,6 +20,7 @@ private:
     std::unique_ptr<Subject> set_up(const Request& request, Task& task);
     void measure(const Request& request, Task& task, Result& row);
     void process(const Request& request, Task& task, Result& row);
+    void send_animation(const Request& request, Task& task, Job& job) const;
     void send_preview(const Request& request, Task& task, Job& job) const;
 
     Send send_;

@@ -31,6 +31,10 @@ public:
 
     virtual Preview preview() { return {}; }
 
+    /// Shows the work in progress, by calling `show` with each of a few previews. It runs before the warm-up, when
+    /// previews are wanted, and `show` holds each one for a quarter of a second.
+    virtual void animate(const std::function<void(const Preview&)>& /*show*/) {}
+
     /// Writes the result for `process`, after one checked iteration. A job whose input comes in pieces loads each
     /// further piece and calls `iterate` for it.
     virtual void save(const QString& path, const std::function<void()>& iterate);

@@ -8,11 +8,15 @@
 namespace ridgeline {
 
 PreviewPanel::PreviewPanel(QWidget* parent)
-    : QWidget(parent), tabs_(new QTabBar), readout_(make_quiet_label()), view_(new PictureView) {
+    : QWidget(parent), tabs_(new QTabBar), readout_(make_quiet_label()), view_(new PictureView),
+      caption_(make_quiet_label()) {
     tabs_->setDrawBase(false);
     tabs_->setExpanding(false);
     readout_->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
     readout_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    caption_->setAlignment(Qt::AlignCenter);
+    caption_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    caption_->hide();
     auto* top = new QHBoxLayout;
     top->addWidget(tabs_);
     top->addWidget(readout_, 1);
@@ -20,6 +24,7 @@ PreviewPanel::PreviewPanel(QWidget* parent)
     layout->setContentsMargins({});
     layout->addLayout(top);
     layout->addWidget(view_, 1);
+    layout->addWidget(caption_);
     connect(tabs_, &QTabBar::currentChanged, this, &PreviewPanel::show_picture);
     connect(view_, &PictureView::pointed, this, &PreviewPanel::show_readout);
 }
@@ -42,6 +47,8 @@ void PreviewPanel::show_picture(int index) {
     if (index < 0)
         return;
     view_->set_image(ridgeline::render(preview_[index]));
+    caption_->setText(preview_[index].caption);
+    caption_->setVisible(!preview_[index].caption.isEmpty());
     show_readout({-1, -1});
 }
 

@@ -7,7 +7,7 @@ class QTabBar;
 
 namespace ridgeline {
 
-/// The pictures of a preview, one at a time, with the true value under the pointer.
+/// The pictures of a preview, one at a time, with its caption and the true value under the pointer.
 class PreviewPanel : public QWidget {
 public:
     explicit PreviewPanel(QWidget* parent = nullptr);
@@ -23,6 +23,7 @@ private:
     QTabBar* tabs_;
     QLabel* readout_;
     PictureView* view_;
+    QLabel* caption_;
 };
 
 } // namespace ridgeline

@@ -44,7 +44,7 @@ QByteArray encode(const Preview& preview) {
     QByteArray bytes;
     QDataStream stream(&bytes, QIODevice::WriteOnly);
     for (const Picture& picture : preview) {
-        stream << picture.title << picture.width << picture.height;
+        stream << picture.title << picture.caption << picture.width << picture.height;
         stream.writeRawData(reinterpret_cast<const char*>(picture.values.data()),
                             static_cast<int>(picture.values.size() * sizeof(float)));
     }
@@ -56,7 +56,7 @@ Preview decode_preview(const QByteArray& bytes) {
     QDataStream stream(bytes);
     while (!stream.atEnd()) {
         Picture picture;
-        stream >> picture.title >> picture.width >> picture.height;
+        stream >> picture.title >> picture.caption >> picture.width >> picture.height;
         const qint64 count = qint64{picture.width} * picture.height;
         if (picture.width <= 0 || picture.height <= 0 || count > stream.device()->bytesAvailable() / 4)
             break;

@@ -15,6 +15,7 @@ struct Picture {
     int width = 0;
     int height = 0;
     std::vector<float> values;
+    QString caption; ///< a line about this picture, such as how far an iteration has come
 };
 
 /// What a job shows of its work: the input first, the result last.
