@@ -1,0 +1,31 @@
+#pragma once
+
+#include "pipeline.h"
+
+namespace ridgeline::mri_tv {
+
+/// Checks a device's reconstruction.
+class DeviceCheck {
+public:
+    explicit DeviceCheck(const Problem& problem) : problem_(problem) {}
+
+    /// Holds the magnitude against a whole reconstruction on the host, where that takes a few seconds.
+    ///
+    /// Beyond that, the device goes through the steps again and must end on the very same bits, which shows that the
+    /// timed run left none out. On the way, the first step, the last of the first round and the last of all are each
+    /// held against the host's step from the same state, in every element.
+    Check operator()(std::span<const float> magnitude, Pipeline& pipeline);
+
+private:
+    Check whole(std::span<const float> magnitude);
+    Check by_replaying(std::span<const float> magnitude, Pipeline& pipeline) const;
+
+    const Problem& problem_;
+    std::vector<float> wanted_;
+};
+
+/// Checks the host's own step, with no FFT and no eigenvalues: at a few frequencies, found by summing, the new image
+/// must solve the step's linear system.
+Check check_by_summing(const Problem& problem, std::size_t coil, const State& before, const State& after);
+
+} // namespace ridgeline::mri_tv

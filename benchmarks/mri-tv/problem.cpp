@@ -1,0 +1,75 @@
+#include "problem.h"
+
+#include "sdk/base/error.h"
+
+namespace ridgeline::mri_tv {
+
+Problem::Problem(Task& task)
+    : weight(task.number("lambda") / task.number("gamma1")), threshold(1 / task.number("gamma1")),
+      gamma2(task.number("gamma2")), inner(task.count("inner")), steps(inner * task.count("outer")) {
+    QStringList empty_coils;
+    task.timed("read", [&] {
+        Kspace kspace = load_kspace(task);
+        shape = {0, kspace.shape.height, kspace.shape.width};
+        measured.reserve(kspace.samples.size());
+        for (std::size_t coil = 0; coil < kspace.shape.pages; ++coil)
+            if (!add_coil(kspace, coil))
+                empty_coils.append(QString::number(coil));
+        truth = std::move(kspace.truth);
+    });
+    const QString source = task.input().isEmpty() ? task.text("mask") : task.input();
+    if (scales.empty())
+        throw InputError(source, task.text("mask") == "nonzero"
+                                     ? "k-space is empty: every sample is zero"
+                                     : "k-space is empty: every sample under the mask is zero");
+    // No pixel can hold more than all the energy.
+    const double largest = std::ranges::max(scales);
+    if (largest < 1e-30 || largest * std::sqrt(static_cast<double>(measured.size())) > 1e38)
+        throw InputError(source,
+                         QString("its root mean square of %1 would put the image beyond single precision; scale it")
+                             .arg(largest, 0, 'g', 3));
+    if (!empty_coils.isEmpty())
+        task.note("coils with no signal were left out: " + empty_coils.join(", "));
+    if (mask.front() == 0)
+        task.note("the middle of k-space was not sampled, so the image's mean is lost; k-space must be centred");
+    if (!task.input().isEmpty()) {
+        task.resolve("coils", static_cast<double>(coils()));
+        task.resolve("shape", QString("%1x%2").arg(shape.height).arg(shape.width));
+        const double share = static_cast<double>(std::ranges::count(mask, 1)) / static_cast<double>(mask.size());
+        task.resolve("sampled", QString::number(share, 'g', 3));
+    }
+}
+
+bool Problem::add_coil(const Kspace& kspace, std::size_t coil) {
+    const std::span samples = std::span(kspace.samples).subspan(coil * pixels(), pixels());
+    const auto sampled = [&](std::size_t place) {
+        return kspace.mask.empty() ? samples[place] != Complex() : kspace.mask[place] != 0;
+    };
+    double energy = 0;
+    for (std::size_t place = 0; place < pixels(); ++place)
+        energy += sampled(place) ? std::norm(std::complex<double>(samples[place])) : 0;
+    if (energy == 0)
+        return false;
+    const double scale = std::sqrt(energy / static_cast<double>(pixels()));
+    for (std::size_t index = 0; index < pixels(); ++index) {
+        const std::size_t place = centred(shape, index);
+        mask.push_back(sampled(place) ? 1 : 0);
+        measured.emplace_back(sampled(place) ? std::complex<double>(samples[place]) / scale : 0);
+    }
+    scales.push_back(scale);
+    ++shape.pages;
+    return true;
+}
+
+// Besides its two transforms, a step takes about 45 operations a pixel. It must read and write its state, u and b,
+// and read the mask and the sampled part of the target.
+Work Problem::work() const {
+    const auto count = static_cast<double>(steps);
+    const auto elements = static_cast<double>(measured.size());
+    const double flops = 2 * static_cast<double>(coils()) * fft_flops(static_cast<double>(pixels())) + 45 * elements;
+    const double bytes =
+        (6 * sizeof(Complex) + 1) * elements + sizeof(Complex) * static_cast<double>(std::ranges::count(mask, 1));
+    return {count, count * flops, count * bytes};
+}
+
+} // namespace ridgeline::mri_tv

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "kspace.h"
+#include "sdk/job.h"
+
+namespace ridgeline::mri_tv {
+
+/// The data and the settings of one reconstruction. Each coil has its origin at index 0 and a root mean square of 1,
+/// and is solved on its own.
+struct Problem {
+    /// Throws InputError for a bad file, or one with nothing in it. Coils with nothing in them are left out.
+    explicit Problem(Task& task);
+
+    StackShape shape; ///< a page for each coil
+    std::vector<Complex> measured;
+    std::vector<cl_uchar> mask; ///< for each coil
+    std::vector<double> scales; ///< what takes each coil back to the data's own scale
+    std::vector<float> truth;   ///< centred; empty unless it is known
+
+    double weight;    ///< lambda / gamma1
+    double threshold; ///< 1 / gamma1
+    double gamma2;
+    std::size_t inner;
+    std::size_t steps; ///< inner iterations in all rounds
+
+    std::size_t coils() const { return shape.pages; }
+    std::size_t pixels() const { return shape.page_size(); }
+    bool ends_round(std::size_t step) const { return (step + 1) % inner == 0; }
+
+    Work work() const;
+
+private:
+    /// False, with nothing added, for a coil that has no signal.
+    bool add_coil(const Kspace& kspace, std::size_t coil);
+};
+
+} // namespace ridgeline::mri_tv
