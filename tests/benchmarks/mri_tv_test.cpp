@@ -1,0 +1,228 @@
+#include "sdk/check.h"
+#include "sdk/random.h"
+#include "tests/support/arrays.h"
+#include "tests/support/program.h"
+#include "tests/support/scratch.h"
+
+#include <QImage>
+#include <QTest>
+
+#include <numbers>
+
+using namespace ridgeline;
+using namespace ridgeline::test;
+
+namespace {
+
+/// A block off the middle, seen by coils of unequal gain, and sampled at random but for the lowest frequencies.
+struct Block {
+    Block(int row_count, int column_count, std::vector<double> coil_gains = {1})
+        : rows(row_count), columns(column_count), gains(std::move(coil_gains)) {
+        Random random(3);
+        for (int index = 0; index < rows * columns; ++index) {
+            const bool low = std::abs(index / columns - rows / 2) < 2 && std::abs(index % columns - columns / 2) < 2;
+            mask.push_back(low || random.uniform(0, 1) < 0.5 ? 1 : 0);
+        }
+    }
+
+    bool inside(int index) const {
+        return index / columns >= 2 && index / columns < 8 && index % columns >= 5 && index % columns < 10;
+    }
+
+    std::vector<double> magnitude() const {
+        std::vector<double> image(mask.size());
+        for (int index = 0; index < rows * columns; ++index)
+            for (const double gain : gains)
+                image[index] = std::hypot(image[index], inside(index) ? gain : 0);
+        return image;
+    }
+
+    /// The centred unitary transform, by summing.
+    std::complex<double> sample(int bin) const {
+        const auto turns = [](int frequency, int place, int length) {
+            const int middle = length / 2;
+            return static_cast<double>((frequency - middle) * (place - middle)) / length;
+        };
+        std::complex<double> sum;
+        for (int index = 0; index < rows * columns; ++index)
+            if (inside(index))
+                sum += std::polar(1.0, 1 - 2 * std::numbers::pi *
+                                               (turns(bin / columns, index / columns, rows) +
+                                                turns(bin % columns, index % columns, columns)));
+        return sum / std::sqrt(rows * columns);
+    }
+
+    /// `elsewhere` stands where nothing was sampled.
+    QByteArray kspace(float elsewhere = 0) const {
+        std::vector<float> parts;
+        for (const double gain : gains) {
+            for (int bin = 0; bin < rows * columns; ++bin) {
+                const std::complex<float> value(mask[bin] != 0 ? gain * sample(bin) : elsewhere);
+                parts.insert(parts.end(), {value.real(), value.imag()});
+            }
+        }
+        return npy_array("<c8", QString("%1, %2, %3").arg(gains.size()).arg(rows).arg(columns).toLatin1(),
+                         little_endian(parts));
+    }
+
+    Stack mask_stack() const {
+        return {{1, static_cast<std::size_t>(rows), static_cast<std::size_t>(columns), true}, mask};
+    }
+
+    int rows;
+    int columns;
+    std::vector<double> gains;
+    std::vector<float> mask;
+};
+
+/// So sparse a gradient is recovered exactly in the limit, which leaves the rounding of 1000 steps at 3e-5 each.
+constexpr const char* to_convergence = " --set inner=20 --set outer=50 ";
+constexpr double recovery_tolerance = 1e-3;
+
+} // namespace
+
+class MriTvTest : public QObject {
+    Q_OBJECT
+
+    Scratch scratch_;
+
+    Program process(const QString& input, const QString& flags = {}, const QString& output = "out.npy",
+                    const Environment& environment = {}) const {
+        return Program(QStringList{"process", "mri-tv", input, scratch_.path(output)} + QProcess::splitCommand(flags),
+                       environment);
+    }
+
+    static QString mask_flag(const QString& path) { return QString(" --set \"mask=%1\" ").arg(path); }
+
+    double error_from(const Block& block, const QString& output = "out.npy") const {
+        return compare(read_stack(scratch_.path(output)).values, block.magnitude(), 0).error;
+    }
+
+private slots:
+    void recovers_a_block_from_half_of_kspace_data() {
+        QTest::addColumn<int>("rows");
+        QTest::addColumn<int>("columns");
+        QTest::addColumn<std::vector<double>>("gains");
+        QTest::addColumn<QString>("flags");
+        QTest::newRow("even") << 16 << 12 << std::vector{1.0} << "";
+        QTest::newRow("scanner's scale") << 16 << 12 << std::vector{5e13} << "";
+        QTest::newRow("squares beyond a float") << 16 << 12 << std::vector{1e25} << "";
+        QTest::newRow("faint") << 16 << 12 << std::vector{1e-20} << "";
+        QTest::newRow("odd and prime, three coils") << 15 << 17 << std::vector{1.0, -30.0, 4.0} << "";
+        QTest::newRow("as a GPU") << 15 << 17 << std::vector{1.0, -30.0, 4.0} << "--device gpu";
+        QTest::newRow("host") << 15 << 17 << std::vector{1.0, -30.0, 4.0} << "--device host";
+        QTest::newRow("clFFT") << 16 << 12 << std::vector{1.0} << "--set fft=clfft";
+    }
+    void recovers_a_block_from_half_of_kspace() {
+        QFETCH(int, rows);
+        QFETCH(int, columns);
+        QFETCH(std::vector<double>, gains);
+        QFETCH(QString, flags);
+        const Block block(rows, columns, gains);
+        Program run = process(scratch_.write("in.npy", block.kspace()), flags + to_convergence, "out.tif",
+                              with_fault(flags.contains("gpu") ? "gpu" : "cpu"));
+        VERIFY_STATUS(run, 0);
+        QCOMPARE(run.errors(), "");
+        QCOMPARE(parse_pairs(run.output(), '\n')["shape"], QString("%1x%2").arg(rows).arg(columns));
+        QCOMPARE_LT(error_from(block, "out.tif"), recovery_tolerance);
+    }
+
+    void ignores_what_lies_outside_the_mask() {
+        const Block block(16, 12);
+        std::vector<float> columnwise;
+        for (int index = 0; index < 16 * 12; ++index)
+            columnwise.insert(columnwise.end(), {block.mask[index % 16 * 12 + index / 16], 0});
+        scratch_.write("mask.hdr", "# Dimensions\n1 16 12\n");
+        for (const QString& mask :
+             {scratch_.write("mask.npy", block.mask_stack()), scratch_.write("mask.cfl", little_endian(columnwise))}) {
+            Program run = process(scratch_.write("in.npy", block.kspace(99)), mask_flag(mask) + to_convergence);
+            VERIFY_STATUS(run, 0);
+            QCOMPARE_LT(error_from(block), recovery_tolerance);
+        }
+    }
+
+    void leaves_out_a_dead_coil_and_says_so() {
+        const Block block(16, 12, {0, 2});
+        Program run = process(scratch_.write("in.npy", block.kspace()), to_convergence);
+        VERIFY_STATUS(run, 0);
+        VERIFY_CONTAINS(run.errors(), "coils with no signal were left out: 0");
+        QCOMPARE_LT(error_from(block), recovery_tolerance);
+    }
+
+    void warns_when_the_middle_is_not_sampled() {
+        Block block(16, 12);
+        block.mask[8 * 12 + 6] = 0;
+        Program run = process(scratch_.write("in.npy", block.kspace()));
+        VERIFY_STATUS(run, 0);
+        VERIFY_CONTAINS(run.errors(), "k-space must be centred");
+    }
+
+    void writes_a_picture_to_look_at() {
+        for (const QString name : {"out.png", "out.pgm"}) {
+            Program run = process(scratch_.write("in.npy", Block(16, 12).kspace()), {}, name);
+            VERIFY_STATUS(run, 0);
+            const QImage picture(scratch_.path(name));
+            QCOMPARE(picture.size(), QSize(12, 16));
+            QVERIFY(qGray(picture.pixel(7, 4)) > 245 && qGray(picture.pixel(4, 7)) < 10);
+        }
+    }
+
+    // 128 x 128 for 4100 steps is more than the host repeats in full.
+    void checks_a_long_run_by_replaying_it() {
+        const QString input = scratch_.write("in.npy", Block(128, 128).kspace());
+        const QString flags = "--set inner=100 --set outer=41";
+        Program run = process(input, flags);
+        VERIFY_STATUS(run, 0);
+        QCOMPARE_LT(error_from(Block(128, 128)), 2 * recovery_tolerance); // four times the steps
+    }
+
+    void refuses_bad_input_data() {
+        QTest::addColumn<QByteArray>("kspace");
+        QTest::addColumn<QByteArray>("mask");
+        QTest::addColumn<QString>("cause");
+        const QByteArray good = Block(16, 12).kspace();
+        const QByteArray none;
+        const QByteArray ones(16 * 12, '\1');
+        const auto corner = QByteArray(1, '\1').leftJustified(16 * 12, '\0');
+        Block holed(16, 12);
+        holed.mask[0] = 0;
+        QTest::newRow("cut off") << good.chopped(9) << none << "bad.npy: the file is cut off";
+        QTest::newRow("real") << npy_array("|u1", "16, 12", ones) << none << "bad.npy: it holds real numbers";
+        QTest::newRow("one row") << npy_array("<c8", "1, 24", ones) << none << "bad.npy: its pictures are 1 x 24";
+        QTest::newRow("all zero") << Block(16, 12, {0}).kspace() << none << "bad.npy: k-space is empty";
+        QTest::newRow("not finite") << holed.kspace(NAN) << none << "bad.npy: values that are not finite";
+        QTest::newRow("beyond floats") << Block(16, 12, {5e37}).kspace() << none << "beyond single precision";
+        QTest::newRow("mask transposed") << good << npy_array("|u1", "12, 16", ones)
+                                         << "mask.npy: the mask's shape is (12, 16), where k-space needs (16, 12)";
+        QTest::newRow("mask all zero") << good << npy_array("|b1", "16, 12", QByteArray(16 * 12, '\0'))
+                                       << "mask.npy: the mask is zero everywhere";
+        QTest::newRow("mask misses the data")
+            << holed.kspace() << npy_array("|b1", "16, 12", corner) << "bad.npy: k-space is empty";
+    }
+    void refuses_bad_input() {
+        QFETCH(QByteArray, kspace);
+        QFETCH(QByteArray, mask);
+        QFETCH(QString, cause);
+        Program run = process(scratch_.write("bad.npy", kspace),
+                              mask.isEmpty() ? "" : mask_flag(scratch_.write("mask.npy", mask)));
+        VERIFY_STATUS(run, 2);
+        VERIFY_CONTAINS(run.errors(), cause);
+    }
+
+    void gives_the_hosts_image_of_a_measured_brain() {
+        const QString brain = public_file("mri/bart_brain_ksp.cfl");
+        if (brain.isEmpty())
+            QSKIP("RIDGELINE_TEST_DATA is not set");
+        for (const QString device : {"0", "host"}) {
+            Program run = process(brain, "--set inner=5 --set outer=2 --device " + device, device + ".npy");
+            VERIFY_STATUS(run, 0);
+            QCOMPARE(parse_pairs(run.output(), '\n')["coils"], "8");
+        }
+        const Stack image = read_stack(scratch_.path("0.npy"));
+        QVERIFY(image.shape.height == 180 && image.shape.width == 230);
+        QVERIFY(compare(image.values, read_stack(scratch_.path("host.npy")).values, 1e-4).passed()); // 10 steps at 3e-5
+    }
+};
+
+QTEST_GUILESS_MAIN(MriTvTest)
+#include "mri_tv_test.moc"
