@@ -3,7 +3,7 @@
 namespace ridgeline::mri_q {
 namespace {
 
-constexpr std::size_t period = 8;
+constexpr std::size_t longest_period = 8;
 constexpr std::size_t widest_vector = 16;
 
 /// Longer sums are made in pieces, which also keeps their rounding errors small.
@@ -21,7 +21,7 @@ Pipeline::Pipeline(Device& device, const Acquisition& acquisition)
       padded_voxels_(divide_up(voxel_count_, widest_vector) * widest_vector),
       trajectory_(device.upload(acquisition.trajectory)), phi_(device.upload(acquisition.phi)),
       positions_(device.input<float>(3 * padded_voxels_)),
-      samples_(device.output<cl_float4>(divide_up(sample_count_, period) * period)),
+      samples_(device.output<cl_float4>(divide_up(sample_count_, longest_period) * longest_period)),
       q_(device.output<float>(2 * padded_voxels_)) {
     std::vector<float> coordinate(padded_voxels_);
     for (std::size_t axis = 0; axis < 3; ++axis) {
@@ -33,14 +33,18 @@ Pipeline::Pipeline(Device& device, const Acquisition& acquisition)
 /// Polynomials alone are also the way out for a GPU whose own sine is too coarse at large phases.
 Axes Pipeline::axes() const {
     if (device_.info().is_cpu())
-        return {{"WIDTH", {16, 8, 4}}, {"POLYNOMIAL", {period}}, {"GROUP", {8}}};
-    return {{"WIDTH", {4, 8, 2, 1}}, {"POLYNOMIAL", {2, 1, 3, 0, period}}, {"GROUP", {128, 256, 64}}};
+        return {{"WIDTH", {16, 8, 4}}, {"PERIOD", {longest_period}}, {"POLYNOMIAL", {longest_period}}, {"GROUP", {8}}};
+    return {{"WIDTH", {4, 2, 1}},
+            {"PERIOD", {4, longest_period}},
+            {"POLYNOMIAL", {1, 2, 0, longest_period}},
+            {"GROUP", {256, 128, 64}}};
 }
 
 void Pipeline::build(const Variant& variant) {
     variant_ = variant;
-    const Defines defines{
-        {"WIDTH", variant.count("WIDTH")}, {"POLYNOMIAL", variant.count("POLYNOMIAL")}, {"PERIOD", period}};
+    const Defines defines{{"WIDTH", variant.count("WIDTH")},
+                          {"POLYNOMIAL", variant.count("POLYNOMIAL")},
+                          {"PERIOD", variant.count("PERIOD")}};
     magnitude_ = device_.kernel("mri-q/q.cl", "magnitude", defines);
     sum_ = device_.kernel("mri-q/q.cl", "sum_q", defines);
 }

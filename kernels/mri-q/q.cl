@@ -61,6 +61,7 @@ kernel void sum_q(global const float4* restrict samples, global const Floats* re
     const Floats z = positions[index + vectors + vectors];
     Floats real = 0;
     Floats imaginary = 0;
+#pragma unroll 1
     for (global const float4* next = samples + first_sample; next != samples + end_sample; next += PERIOD) {
 #pragma unroll
         for (int place = 0; place < PERIOD; ++place) {
