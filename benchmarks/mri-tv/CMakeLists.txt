@@ -1,1 +1,2 @@
-ridgeline_add_plugin(mri-tv checks.cpp display.cpp kspace.cpp mri_tv.cpp phantom.cpp pipeline.cpp problem.cpp reference.cpp)
+ridgeline_add_plugin(mri-tv
+    checks.cpp display.cpp kspace.cpp mri_tv.cpp phantom.cpp pipeline.cpp problem.cpp reference.cpp steps.cpp)

@@ -1,16 +1,17 @@
 #pragma once
 
 #include "reference.h"
+#include "steps.h"
 
 namespace ridgeline::mri_tv {
 
-/// The iteration on the device, for all coils at once: two kernels and two transforms a step.
+/// The iteration on the device, for all coils at once.
 class Pipeline {
 public:
     Pipeline(Device& device, const Problem& problem);
 
-    Axes axes() const;
-    void build(const Variant& variant);
+    Axes axes() const { return stepper_->axes(); }
+    void build(const Variant& variant) { stepper_->build(variant); }
 
     /// Enqueues the steps from `first` up to `end`, then the magnitude. Step 0 starts afresh; any other goes on from
     /// where the last call ended.
@@ -28,25 +29,11 @@ private:
 
     Device& device_;
     const Problem& problem_;
-
-    Buffer<Complex> measured_;
-    Buffer<cl_uchar> mask_;
-    Buffer<float> laplacian_;
+    Arrays arrays_;
     Buffer<float> shares_;
-
-    Buffer<Complex> target_;
-    Buffer<Complex> image_;
-    Buffer<Complex> source_;
-    Buffer<cl_float4> bregman_;
-    Buffer<cl_float4> next_bregman_; ///< neighbours read the old values, so the two swap at each step
     Buffer<float> magnitude_;
-    Fft forward_;
-    Fft inverse_;
-
-    Variant variant_;
+    std::unique_ptr<Stepper> stepper_;
     Kernel start_;
-    Kernel shrink_;
-    Kernel solve_;
     Kernel combine_;
 };
 

@@ -1,8 +1,6 @@
-// Split Bregman for total variation. A step is shrink, FFT, solve, inverse FFT, and takes (u, b, target) to the next:
-//   s = grad u + b,  b' = s * min(1, threshold / |s|),  t = s - 2 b'
-//   U' = (weight * mask * target + F(gamma2 u - div t)) / (weight * mask + laplacian + gamma2)
-// Arrays are coils x height x width, with the origin of both domains at index 0. A float4 is the complex x and y
-// parts of a gradient. ROWS is the number of rows that one work-item of `shrink` walks down.
+// The two ends of a reconstruction, and the kernels that go between a library's transforms.
+
+#include "mri-tv/step.cl"
 
 // One work-item resets one element.
 kernel void start(global const float2* measured, global float2* target, global float2* image, global float4* bregman,
@@ -15,86 +13,30 @@ kernel void start(global const float2* measured, global float2* target, global f
     bregman[index] = 0;
 }
 
-// s, from u at a pixel, at its right and below it.
-float4 shifted_gradient(float2 here, float2 right, float2 below, float4 bregman) {
-    return (float4)(right - here, below - here) + bregman;
-}
-
-// The share of s that shrinking takes away, which is the next b.
-float shrunk_share(float4 s, float threshold) {
-    const float share = threshold * rsqrt(s.x * s.x + s.y * s.y + s.z * s.z + s.w * s.w);
-    return share < 1 ? share : 1;
-}
-
-float4 reflected(float4 s, float threshold) {
-    return s * (1 - 2 * shrunk_share(s, threshold));
-}
-
-// One work-item gives b' and gamma2 u - div t for ROWS pixels of a column. It works out t at the left and above for
-// itself, so that t never goes to memory.
+// One work-item shrinks at one pixel.
 kernel void shrink(global const float2* restrict image, global const float4* restrict bregman,
                    global float4* restrict next_bregman, global float2* restrict source, uint width, uint height,
-                   uint coils, float threshold, float gamma2) {
-    const uint strips = (height + ROWS - 1) / ROWS;
+                   uint rows, float threshold, float gamma2) {
     const uint x = get_global_id(0);
-    const uint coil = (uint)get_global_id(1) / strips;
-    const uint top = ((uint)get_global_id(1) - coil * strips) * ROWS;
-    if (x >= width || coil >= coils)
-        return;
-    const size_t first = (size_t)coil * height * width;
-    image += first;
-    bregman += first;
-    next_bregman += first;
-    source += first;
-
-    const uint left = (x == 0 ? width : x) - 1;
-    const uint right = x + 1 == width ? 0 : x + 1;
-    const uint above = ((top == 0 ? height : top) - 1) * width;
-    float2 here = image[top * width + x];
-    float2 at_left = image[top * width + left];
-    float2 t_above =
-        reflected(shifted_gradient(image[above + x], image[above + right], here, bregman[above + x]), threshold).hi;
-#pragma unroll
-    for (uint y = top; y < top + ROWS; ++y) {
-        if (y >= height)
-            return;
-        const uint row = y * width;
-        const uint next_row = y + 1 == height ? 0 : row + width;
-        const float2 below = image[next_row + x];
-        const float2 below_left = image[next_row + left];
-        const float4 s = shifted_gradient(here, image[row + right], below, bregman[row + x]);
-        const float2 t_left = reflected(shifted_gradient(at_left, here, below_left, bregman[row + left]), threshold).lo;
-        const float4 t = reflected(s, threshold);
-        next_bregman[row + x] = s * shrunk_share(s, threshold);
-        source[row + x] = gamma2 * here - ((t.lo - t_left) + (t.hi - t_above));
-        here = below;
-        at_left = below_left;
-        t_above = t.hi;
-    }
+    const uint row = get_global_id(1);
+    if (x < width && row < rows)
+        source[(size_t)row * width + x] =
+            shrink_pixel(image, bregman, next_bregman, x, row, width, height, threshold, gamma2);
 }
 
-// One work-item solves for one frequency, and at the end of a round adds its misfit back to the target. `laplacian`
-// holds each column's share of the eigenvalue and then each row's; `unitary` makes up for an FFT that does not scale.
+// One work-item solves for one frequency. `laplacian` holds each column's share of the eigenvalue, then each row's.
 kernel void solve(global const float2* restrict source, global const uchar* restrict mask,
                   global const float* restrict laplacian, global const float2* restrict measured,
-                  global float2* restrict target, global float2* restrict spectrum, uint width, uint height, uint coils,
+                  global float2* restrict target, global float2* restrict spectrum, uint width, uint height, uint rows,
                   float weight, float gamma2, float unitary, uint ends_round) {
     const uint x = get_global_id(0);
     const uint row = get_global_id(1);
-    if (x >= width || row >= height * coils)
+    if (x >= width || row >= rows)
         return;
     const size_t index = (size_t)row * width + x;
-    const bool sampled = mask[index];
-    float2 value = source[index] * unitary;
-    float divisor = laplacian[x] + laplacian[width + row % height] + gamma2;
-    if (sampled) {
-        value += weight * target[index];
-        divisor += weight;
-    }
-    value *= 1 / divisor;
-    if (sampled && ends_round)
-        target[index] += measured[index] - value;
-    spectrum[index] = value * unitary;
+    const float damping = laplacian[x] + laplacian[width + row % height] + gamma2;
+    spectrum[index] = solve_frequency(source[index], mask[index], measured + index, target + index, damping, weight,
+                                      unitary, ends_round);
 }
 
 // One work-item gives one pixel of the centred result: the root sum of squares, on the data's own scale. That scale

@@ -1,3 +1,6 @@
+#include "app/runner/device_finder.h"
+#include "app/runner/plan.h"
+#include "app/runner/runner.h"
 #include "sdk/check.h"
 #include "sdk/random.h"
 #include "tests/support/arrays.h"
@@ -5,6 +8,8 @@
 #include "tests/support/scratch.h"
 
 #include <QImage>
+#include <QRegularExpression>
+#include <QSignalSpy>
 #include <QTest>
 
 #include <numbers>
@@ -125,6 +130,77 @@ private slots:
         QCOMPARE(run.errors(), "");
         QCOMPARE(parse_pairs(run.output(), '\n')["shape"], QString("%1x%2").arg(rows).arg(columns));
         QCOMPARE_LT(error_from(block, "out.tif"), recovery_tolerance);
+    }
+
+    // Between them the sides end on each radix, after each number of passes.
+    void fused_steps_match_the_host_data() {
+        QTest::addColumn<int>("rows");
+        QTest::addColumn<int>("columns");
+        QTest::addColumn<bool>("oclgrind");
+        QTest::newRow("shortest by longest") << 8 << 2048 << false;
+        QTest::newRow("radix 8 by radix 2") << 512 << 16 << false;
+        QTest::newRow("under Oclgrind, as a GPU") << 32 << 128 << true;
+    }
+    void fused_steps_match_the_host() {
+        QFETCH(int, rows);
+        QFETCH(int, columns);
+        QFETCH(bool, oclgrind);
+        const QString input = scratch_.write("in.npy", Block(rows, columns, {1, 3}).kspace());
+        const QString flags = "--set inner=2 --set outer=2";
+        Environment environment = oclgrind ? with_oclgrind() : Environment();
+        environment.insert(with_fault(oclgrind ? "gpu" : "cpu"));
+        Program fused = process(input, flags, "fused.npy", environment);
+        VERIFY_STATUS(fused, 0);
+        QCOMPARE(fused.errors(), "");
+        QCOMPARE(parse_pairs(fused.output(), '\n')["fft"], "fused");
+        Program host = process(input, flags + " --device host");
+        VERIFY_STATUS(host, 0);
+        QVERIFY(
+            compare(read_stack(scratch_.path("fused.npy")).values, read_stack(scratch_.path("out.npy")).values, 6e-5)
+                .passed()); // 4 steps at 3e-5
+    }
+
+    void is_wrong_when_a_fused_kernel_is_skipped() {
+        for (const QString kernel : {"shrink_rows", "solve_columns", "invert_rows"}) {
+            Program run = quick_run("mri-tv --set size=128 --set inner=2 --set outer=1", with_fault("skip:" + kernel));
+            QCOMPARE(run.rows().at(0)["status"], "wrong");
+        }
+    }
+
+    void refuses_to_fuse_other_sizes() {
+        Program run = quick_run("mri-tv --set size=24 --set fft=fused");
+        QCOMPARE(run.rows().at(0)["status"], "unsupported");
+        VERIFY_CONTAINS(run.rows().at(0)["message"], "powers of two");
+    }
+
+    void shows_the_phantom_converging_from_18_to_42_db() {
+        std::vector<DeviceInfo> devices;
+        DeviceFinder finder;
+        connect(&finder, &DeviceFinder::found, [&](const Inventory& inventory) { devices = inventory.devices; });
+        finder.start();
+        QTRY_VERIFY_WITH_TIMEOUT(!devices.empty(), 60'000);
+
+        Runner runner;
+        std::vector<Preview> previews;
+        connect(&runner, &Runner::previewed, [&](const Preview& preview) { previews.push_back(preview); });
+        QSignalSpy finished(&runner, &Runner::finished);
+        const RunOptions options{.benchmarks = {"mri-tv"},
+                                 .preset = Preset::quick,
+                                 .assignments = {Assignment::parse("size=256"), Assignment::parse("lines=22")},
+                                 .previews = true};
+        runner.start(plan_run(Catalog::installed(), options), {devices.front()}, 0);
+        QVERIFY(finished.wait(300'000));
+        QCOMPARE(runner.record().results.at(0).status, Status::ok);
+
+        const auto psnr = [](const Picture& picture) {
+            return QRegularExpression("PSNR ([0-9.]+) dB").match(picture.caption).captured(1).toDouble();
+        };
+        QCOMPARE(previews.size(), 11U);
+        QCOMPARE(std::round(psnr(previews.front().at(1))), 18);
+        QCOMPARE_LT(psnr(previews.front().back()), 25);
+        QCOMPARE_GE(psnr(previews.back().back()), 42);
+        VERIFY_CONTAINS(previews.back().back().caption, "Iteration 150 of 150, residual");
+        QVERIFY(previews.at(9).back().values == previews.back().back().values); // in pieces or in one go
     }
 
     void ignores_what_lies_outside_the_mask() {

@@ -1,0 +1,169 @@
+#include "steps.h"
+
+#include "sdk/base/error.h"
+
+#include <bit>
+#include <numbers>
+
+namespace ridgeline::mri_tv {
+namespace {
+
+/// The eigenvalues of the periodic second difference along a row, then down a column.
+std::vector<float> second_differences(const StackShape& shape) {
+    std::vector<float> table;
+    for (const std::size_t length : {shape.width, shape.height})
+        for (std::size_t bin = 0; bin < length; ++bin)
+            table.push_back(static_cast<float>(
+                std::pow(2 * std::sin(std::numbers::pi * static_cast<double>(bin) / static_cast<double>(length)), 2)));
+    return table;
+}
+
+/// Those of a row, then those of a column.
+std::vector<Complex> roots_of_unity(const StackShape& shape) {
+    std::vector<Complex> table;
+    for (const std::size_t length : {shape.width, shape.height})
+        for (std::size_t bin = 0; bin < length; ++bin)
+            table.emplace_back(
+                std::polar(1.0, -2 * std::numbers::pi * static_cast<double>(bin) / static_cast<double>(length)));
+    return table;
+}
+
+/// A problem's numbers, as the kernels take them.
+struct Constants {
+    explicit Constants(const Problem& problem)
+        : width(problem.shape.width), height(problem.shape.height), rows(problem.coils() * height),
+          weight(problem.weight), threshold(problem.threshold), gamma2(problem.gamma2),
+          unitary(1 / std::sqrt(problem.pixels())) {}
+
+    cl_uint width;
+    cl_uint height;
+    cl_uint rows; ///< of all coils
+    float weight;
+    float threshold;
+    float gamma2;
+    float unitary;
+};
+
+class LibraryStepper final : public Stepper, Constants {
+public:
+    LibraryStepper(Device& device, const Problem& problem, const Arrays& arrays)
+        : Constants(problem), device_(device),
+          forward_(device, arrays.source, {width, height, problem.coils(), Direction::forward}),
+          inverse_(device, arrays.image, {width, height, problem.coils(), Direction::inverse}) {}
+
+    /// A work-group is GROUP work-items along a row.
+    Axes axes() const override {
+        if (device_.info().is_cpu())
+            return {{"GROUP", {64}}};
+        return {{"GROUP", {128, 256, 64}}};
+    }
+
+    void build(const Variant& variant) override {
+        group_ = variant.count("GROUP");
+        shrink_ = device_.kernel("mri-tv/bregman.cl", "shrink");
+        solve_ = device_.kernel("mri-tv/bregman.cl", "solve");
+    }
+
+    void enqueue(Queue& queue, const Arrays& arrays, bool ends_round) override {
+        const Range range({width, rows}, {group_, 1});
+        queue.stage("shrink", shrink_, range, arrays.image, arrays.bregman, arrays.next_bregman, arrays.source, width,
+                    height, rows, threshold, gamma2);
+        forward_.enqueue(queue, "fft");
+        queue.stage("solve", solve_, range, arrays.source, arrays.mask, arrays.laplacian, arrays.measured,
+                    arrays.target, arrays.image, width, height, rows, weight, gamma2, unitary,
+                    cl_uint{ends_round ? 1U : 0U});
+        inverse_.enqueue(queue, "inverse-fft");
+    }
+
+private:
+    Device& device_;
+    Fft forward_;
+    Fft inverse_;
+    std::size_t group_ = 1;
+    Kernel shrink_;
+    Kernel solve_;
+};
+
+class FusedStepper final : public Stepper, Constants {
+public:
+    /// A work-item holds this many elements of a line, and a work-group the whole line.
+    static constexpr std::size_t held = 8;
+
+    static bool suits(const DeviceInfo& info, const StackShape& shape) {
+        const std::size_t longest = held * std::min<std::size_t>(info.largest_work_group, 256);
+        const auto fits = [&](std::size_t length) {
+            return std::has_single_bit(length) && held <= length && length <= longest;
+        };
+        return fits(shape.width) && fits(shape.height);
+    }
+
+    FusedStepper(Device& device, const Problem& problem)
+        : Constants(problem), device_(device), roots_(device.upload(roots_of_unity(problem.shape))) {}
+
+    /// A work-group takes COLUMNS columns: more make wider accesses, and fewer make more groups.
+    Axes axes() const override {
+        if (device_.info().is_cpu())
+            return {{"COLUMNS", {1}}};
+        return {{"COLUMNS", {2, 4, 1}}};
+    }
+
+    /// Throws Unsupported when a kernel's own limit is less than a line.
+    void build(const Variant& variant) override {
+        columns_ = variant.count("COLUMNS");
+        const Defines defines{
+            {"WIDTH", width}, {"HEIGHT", height}, {"COLUMNS", columns_}, {"STRIP_FLOATS", 2 * columns_}};
+        shrink_rows_ = device_.kernel("mri-tv/fused.cl", "shrink_rows", defines);
+        solve_columns_ = device_.kernel("mri-tv/fused.cl", "solve_columns", defines);
+        invert_rows_ = device_.kernel("mri-tv/fused.cl", "invert_rows", defines);
+        if (std::min(shrink_rows_.largest_group, invert_rows_.largest_group) < width / held ||
+            solve_columns_.largest_group < height / held)
+            throw Unsupported("the fused kernels need larger work-groups than the device allows them");
+    }
+
+    void enqueue(Queue& queue, const Arrays& arrays, bool ends_round) override {
+        const std::size_t items = arrays.image.size() / held;
+        queue.stage("shrink-rows", shrink_rows_, {items, width / held}, arrays.image, arrays.bregman, roots_,
+                    arrays.next_bregman, arrays.source, threshold, gamma2);
+        queue.stage("solve-columns", solve_columns_, {items / columns_, height / held}, arrays.source, arrays.mask,
+                    arrays.laplacian, roots_, arrays.measured, arrays.target, weight, gamma2, unitary,
+                    cl_uint{ends_round ? 1U : 0U});
+        queue.stage("invert-rows", invert_rows_, {items, width / held}, arrays.source, roots_, arrays.image);
+    }
+
+private:
+    Device& device_;
+    Buffer<Complex> roots_;
+    std::size_t columns_ = 1;
+    Kernel shrink_rows_;
+    Kernel solve_columns_;
+    Kernel invert_rows_;
+};
+
+} // namespace
+
+Arrays::Arrays(Device& device, const Problem& problem)
+    : measured(device.upload(problem.measured)), mask(device.upload(problem.mask)),
+      laplacian(device.upload(second_differences(problem.shape))), target(device.output<Complex>(measured.size())),
+      image(device.output<Complex>(measured.size())), source(device.output<Complex>(measured.size())),
+      bregman(device.output<cl_float4>(measured.size())), next_bregman(device.output<cl_float4>(measured.size())) {}
+
+std::unique_ptr<Stepper> make_stepper(Device& device, const Problem& problem, const Arrays& arrays) {
+    const QString choice = device.task().text("fft");
+    try {
+        if (choice == "auto" || choice == "fused") {
+            if (!FusedStepper::suits(device.info(), problem.shape))
+                throw Unsupported("fft=fused needs sides that are powers of two from 8 to 2048, and work-groups of an "
+                                  "eighth of a side");
+            auto fused = std::make_unique<FusedStepper>(device, problem);
+            fused->build({{"COLUMNS", fused->axes().front().values.front()}});
+            device.task().resolve("fft", "fused");
+            return fused;
+        }
+    } catch (const Unsupported&) {
+        if (choice == "fused")
+            throw;
+    }
+    return std::make_unique<LibraryStepper>(device, problem, arrays);
+}
+
+} // namespace ridgeline::mri_tv

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "problem.h"
+
+namespace ridgeline::mri_tv {
+
+/// What a step reads and writes on the device, for all coils.
+struct Arrays {
+    Arrays(Device& device, const Problem& problem);
+
+    Buffer<Complex> measured;
+    Buffer<cl_uchar> mask;
+    Buffer<float> laplacian;
+
+    Buffer<Complex> target;
+    Buffer<Complex> image;
+    Buffer<Complex> source;
+    Buffer<cl_float4> bregman;
+    Buffer<cl_float4> next_bregman; ///< neighbours read the old values, so the two are swapped after each step
+};
+
+/// One way to take a step.
+class Stepper {
+public:
+    Stepper() = default;
+    virtual ~Stepper() = default;
+    Q_DISABLE_COPY_MOVE(Stepper)
+
+    virtual Axes axes() const = 0;
+    virtual void build(const Variant& variant) = 0;
+    virtual void enqueue(Queue& queue, const Arrays& arrays, bool ends_round) = 0;
+};
+
+/// By the task's `fft`: three kernels with the transforms inside them, or two kernels and a library's transforms.
+std::unique_ptr<Stepper> make_stepper(Device& device, const Problem& problem, const Arrays& arrays);
+
+} // namespace ridgeline::mri_tv
