@@ -35,8 +35,12 @@ kernel void solve(global const float2* restrict source, global const uchar* rest
         return;
     const size_t index = (size_t)row * width + x;
     const float damping = laplacian[x] + laplacian[width + row % height] + gamma2;
-    spectrum[index] = solve_frequency(source[index], mask[index], measured + index, target + index, damping, weight,
-                                      unitary, ends_round);
+    const bool sampled = mask[index];
+    const float2 wanted = sampled ? target[index] : (float2)0;
+    const float2 value = solve_frequency(unitary * source[index], sampled, wanted, damping, weight);
+    if (sampled && ends_round)
+        target[index] = wanted + (measured[index] - value);
+    spectrum[index] = unitary * value;
 }
 
 // One work-item gives one pixel of the centred result: the root sum of squares, on the data's own scale. That scale

@@ -49,27 +49,43 @@ kernel ONE_LINE(HEIGHT) void solve_columns(global VECTOR(float, STRIP_FLOATS) * 
     const size_t first = (get_group_id(0) / strips * HEIGHT + item) * strips + strip;
     const size_t stride = HEIGHT / 8 * strips;
     Strip rows[8];
-    MaskStrip sampled[8];
+    uint sampled = 0; // a byte for each column, with a bit for each part
 #pragma unroll
     for (uint part = 0; part < 8; ++part) {
         rows[part].whole = source[first + part * stride];
-        sampled[part].whole = mask[first + part * stride];
+        const MaskStrip flags = {mask[first + part * stride]};
+#pragma unroll
+        for (uint column = 0; column < COLUMNS; ++column)
+            sampled |= (uint)flags.columns[column] << (8 * column + part);
     }
 #pragma unroll
-    for (uint column = 0; column < COLUMNS; ++column) {
+    for (uint column = 0; column < COLUMNS; ++column, sampled >>= 8) {
+        const size_t top = first * COLUMNS + column;
         float2 values[8];
+        float2 wanted[8]; // asked for before the transform, which hides the wait
 #pragma unroll
-        for (uint part = 0; part < 8; ++part)
+        for (uint part = 0; part < 8; ++part) {
             values[part] = rows[part].columns[column];
+            wanted[part] = sampled >> part & 1 ? target[top + part * stride * COLUMNS] : (float2)0;
+        }
         group_fft(values, HEIGHT, roots + WIDTH, exchange);
 #pragma unroll
         for (uint part = 0; part < 8; ++part) {
-            const size_t index = (first + part * stride) * COLUMNS + column;
             const float damping =
                 laplacian[strip * COLUMNS + column] + laplacian[WIDTH + item + part * (HEIGHT / 8)] + gamma2;
-            values[part] = conjugate(solve_frequency(values[part], sampled[part].columns[column], measured + index,
-                                                     target + index, damping, weight, unitary, ends_round));
+            values[part] = solve_frequency(unitary * values[part], sampled >> part & 1, wanted[part], damping, weight);
         }
+        if (ends_round) {
+#pragma unroll
+            for (uint part = 0; part < 8; ++part) {
+                const size_t index = top + part * stride * COLUMNS;
+                if (sampled >> part & 1)
+                    target[index] = wanted[part] + (measured[index] - values[part]);
+            }
+        }
+#pragma unroll
+        for (uint part = 0; part < 8; ++part)
+            values[part] = unitary * conjugate(values[part]);
         group_fft(values, HEIGHT, roots + WIDTH, exchange);
 #pragma unroll
         for (uint part = 0; part < 8; ++part)

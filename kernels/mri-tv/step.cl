@@ -1,6 +1,7 @@
 // Split Bregman for total variation. A step is shrink, FFT, solve, inverse FFT, and takes (u, b, target) to the next:
 //   s = grad u + b,  b' = s * min(1, threshold / |s|),  t = s - 2 b'
 //   U' = (weight * mask * target + F(gamma2 u - div t)) / (weight * mask + laplacian + gamma2)
+// and at the end of a round,  target' = target + measured - mask * U'.  `unitary` makes up for FFTs that do not scale.
 // Arrays are coils x height x width, with the origin of both domains at index 0. A float4 is the complex x and y
 // parts of a gradient.
 
@@ -39,15 +40,7 @@ float2 shrink_pixel(global const float2* restrict image, global const float4* re
     return gamma2 * here - ((t.lo - reflected(s_left, threshold).lo) + (t.hi - reflected(s_above, threshold).hi));
 }
 
-// Gives U' at one frequency, and at the end of a round adds its misfit back to the target. `damping` is the
-// Laplacian's eigenvalue plus gamma2. `unitary` makes up for the FFTs before and after, which do not scale.
-float2 solve_frequency(float2 source, bool sampled, global const float2* measured, global float2* target, float damping,
-                       float weight, float unitary, bool ends_round) {
-    float2 value = source * unitary;
-    if (sampled)
-        value += weight * *target;
-    value *= 1 / (sampled ? damping + weight : damping);
-    if (sampled && ends_round)
-        *target += *measured - value;
-    return value * unitary;
+// U' at one frequency, where `target` is 0 unless it is sampled. `damping` is the Laplacian's eigenvalue plus gamma2.
+float2 solve_frequency(float2 source, bool sampled, float2 target, float damping, float weight) {
+    return (source + weight * target) * (1 / (sampled ? damping + weight : damping));
 }
