@@ -28,21 +28,22 @@ Preview preview_of(const Acquisition& acquisition, std::span<const std::complex<
     if (side == 0) {
         const auto width = static_cast<std::size_t>(std::ceil(std::sqrt(static_cast<double>(q.size()))));
         preview.push_back(
-            square_picture("|Q|", width, QString("%1 voxels, row by row in the file's order").arg(q.size())));
+            square_picture("Voxels", width, QString("|Q| at %1 voxels, row by row in the file's order").arg(q.size())));
         std::ranges::transform(q, preview.back().values.begin(), [](auto value) { return std::abs(value); });
         return preview;
     }
-    const auto add_slice = [&](const QString& axis, std::size_t through, std::size_t across, std::size_t up) {
-        Picture slice = square_picture(axis + " = 0", side, QString("|Q| in the plane %1 = 0").arg(axis));
+    const auto add_slice = [&](const QString& title, char axis, std::size_t through, std::size_t across,
+                               std::size_t up) {
+        Picture slice = square_picture(title, side, QString("|Q| in the plane %1 = 0").arg(axis));
         for (std::size_t row = 0; row < side; ++row)
             for (std::size_t column = 0; column < side; ++column)
                 slice.values[row * side + column] =
                     std::abs(q[side / 2 * through + column * across + (side - 1 - row) * up]);
         preview.push_back(std::move(slice));
     };
-    add_slice("x", 1, side, side * side);
-    add_slice("y", side, 1, side * side);
-    add_slice("z", side * side, 1, side);
+    add_slice("Sagittal", 'x', 1, side, side * side);
+    add_slice("Coronal", 'y', side, 1, side * side);
+    add_slice("Axial", 'z', side * side, 1, side);
     return preview;
 }
 

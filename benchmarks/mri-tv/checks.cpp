@@ -45,8 +45,8 @@ std::complex<double> bin_by_summing(const Plane& plane, const StackShape& shape,
 
 Check DeviceCheck::operator()(std::span<const float> magnitude, Pipeline& pipeline) {
     constexpr std::size_t affordable = 1U << 26U; // elements times steps
-    return problem_.measured.size() * problem_.steps <= affordable ? whole(magnitude)
-                                                                   : by_replaying(magnitude, pipeline);
+    const Check replayed = by_replaying(magnitude, pipeline);
+    return replayed.passed() && problem_.measured.size() * problem_.steps <= affordable ? whole(magnitude) : replayed;
 }
 
 // The iteration does not expand errors, so those of its steps add up at random.

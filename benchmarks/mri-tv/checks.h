@@ -9,11 +9,11 @@ class DeviceCheck {
 public:
     explicit DeviceCheck(const Problem& problem) : problem_(problem) {}
 
-    /// Holds the magnitude against a whole reconstruction on the host, where that takes a few seconds.
+    /// The device goes through the steps again and must end on the very same bits. That shows a step that the timed
+    /// run left out, which a converging iteration would hide within any tolerance. On the way, the first step, the last
+    /// of the first round and the last of all are each held against the host's step from the same state.
     ///
-    /// Beyond that, the device goes through the steps again and must end on the very same bits, which shows that the
-    /// timed run left none out. On the way, the first step, the last of the first round and the last of all are each
-    /// held against the host's step from the same state, in every element.
+    /// Where it takes only seconds, the magnitude must also match a whole reconstruction on the host.
     Check operator()(std::span<const float> magnitude, Pipeline& pipeline);
 
 private:

@@ -13,7 +13,7 @@ kernel ONE_LINE(WIDTH) void shrink_rows(global const float2* restrict image, glo
                                         global float2* restrict source, float threshold, float gamma2) {
     local float2 exchange[SPREAD(WIDTH)];
     const uint item = get_local_id(0);
-    const uint row = get_group_id(0);
+    const uint row = get_num_groups(0) - 1 - get_group_id(0); // the rows last written are still in the cache
     float2 values[8];
 #pragma unroll
     for (uint part = 0; part < 8; ++part)

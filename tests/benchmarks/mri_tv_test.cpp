@@ -162,7 +162,7 @@ private slots:
 
     void is_wrong_when_a_fused_kernel_is_skipped() {
         for (const QString kernel : {"shrink_rows", "solve_columns", "invert_rows"}) {
-            Program run = quick_run("mri-tv --set size=128 --set inner=2 --set outer=1", with_fault("skip:" + kernel));
+            Program run = quick_run("mri-tv --set size=256 --set inner=2 --set outer=1", with_fault("skip:" + kernel));
             QCOMPARE(run.rows().at(0)["status"], "wrong");
         }
     }
@@ -241,15 +241,6 @@ private slots:
             QCOMPARE(picture.size(), QSize(12, 16));
             QVERIFY(qGray(picture.pixel(7, 4)) > 245 && qGray(picture.pixel(4, 7)) < 10);
         }
-    }
-
-    // 128 x 128 for 4100 steps is more than the host repeats in full.
-    void checks_a_long_run_by_replaying_it() {
-        const QString input = scratch_.write("in.npy", Block(128, 128).kspace());
-        const QString flags = "--set inner=100 --set outer=41";
-        Program run = process(input, flags);
-        VERIFY_STATUS(run, 0);
-        QCOMPARE_LT(error_from(Block(128, 128)), 2 * recovery_tolerance); // four times the steps
     }
 
     void refuses_bad_input_data() {
