@@ -1,0 +1,62 @@
+#include "pipeline.h"
+
+namespace ridgeline::mri_tv {
+namespace {
+
+std::vector<float> shares_of_largest(const std::vector<double>& scales) {
+    std::vector<float> shares(scales.size());
+    std::ranges::transform(scales, shares.begin(),
+                           [largest = std::ranges::max(scales)](double scale) { return scale / largest; });
+    return shares;
+}
+
+} // namespace
+
+Pipeline::Pipeline(Device& device, const Problem& problem)
+    : device_(device), problem_(problem), arrays_(device, problem),
+      shares_(device.upload(shares_of_largest(problem.scales))), magnitude_(device.output<float>(problem.pixels())),
+      stepper_(make_stepper(device, problem, arrays_)), start_(device.kernel("mri-tv/bregman.cl", "start")),
+      combine_(device.kernel("mri-tv/bregman.cl", "combine")) {}
+
+void Pipeline::enqueue(Queue& queue, std::size_t first, std::size_t end) {
+    const StackShape& shape = problem_.shape;
+    const std::size_t elements = arrays_.image.size();
+    const auto group = std::min<std::size_t>({128, start_.largest_group, combine_.largest_group});
+    if (first == 0)
+        queue.stage("start", start_, {elements, group}, arrays_.measured, arrays_.target, arrays_.image,
+                    arrays_.bregman, cl_ulong{elements});
+    for (std::size_t step = first; step < end; ++step) {
+        stepper_->enqueue(queue, arrays_, problem_.ends_round(step));
+        std::swap(arrays_.bregman, arrays_.next_bregman);
+    }
+    queue.stage("combine", combine_, {{shape.width, shape.height}, {group, 1}}, arrays_.image, shares_, magnitude_,
+                static_cast<cl_uint>(shape.width), static_cast<cl_uint>(shape.height),
+                static_cast<cl_uint>(shape.pages), static_cast<float>(std::ranges::max(problem_.scales)));
+}
+
+Plane Pipeline::download(const Buffer<Complex>& planes, std::size_t coil) const {
+    std::vector<Complex> plane(problem_.pixels());
+    planes.read(plane, coil * plane.size());
+    return {plane.begin(), plane.end()};
+}
+
+std::vector<Plane> Pipeline::images() const {
+    std::vector<Plane> images(problem_.coils());
+    for (std::size_t coil = 0; coil < images.size(); ++coil)
+        images[coil] = download(arrays_.image, coil);
+    return images;
+}
+
+State Pipeline::state(std::size_t coil) const {
+    std::vector<cl_float4> bregman(problem_.pixels());
+    arrays_.bregman.read(bregman, coil * bregman.size());
+    State state{download(arrays_.image, coil), Plane(bregman.size()), Plane(bregman.size()),
+                download(arrays_.target, coil)};
+    for (std::size_t index = 0; index < bregman.size(); ++index) {
+        state.bregman_x[index] = {bregman[index].s[0], bregman[index].s[1]};
+        state.bregman_y[index] = {bregman[index].s[2], bregman[index].s[3]};
+    }
+    return state;
+}
+
+} // namespace ridgeline::mri_tv
