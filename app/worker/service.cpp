@@ -59,8 +59,7 @@ void build_tuned(const Request& request, Subject& subject, Task& task, Result& r
     adopt(tuning, subject, task, row);
 }
 
-void require_right(Job& job, Task& task, Result& row) {
-    task.progress("checking", 1);
+void require_right(Job& job, Result& row) {
     const Check check = job.check();
     row.check_error = check.error;
     row.tolerance = check.tolerance;
@@ -167,7 +166,8 @@ void Service::measure(const Request& request, Task& task, Result& row) {
         send_(Frame::of(Frame::Kind::sample, Sample{unit.score(amount, sample)}));
     });
     try {
-        require_right(job, task, row);
+        task.progress("checking", 1);
+        require_right(job, row);
     } catch (const WrongResult&) {
         tuning_entry(request, subject->axes()).remove(); // another variant may yet be right
         throw;
@@ -189,7 +189,8 @@ void Service::process(const Request& request, Task& task, Result& row) {
         task.progress("computing", 0);
         adopt(tuning, *subject, task, row);
         iterate();
-        require_right(job, task, row);
+        task.progress("checking", 0);
+        require_right(job, row);
     };
     // Tuning takes longer than it saves on one file, so it is for when the usual variant fails.
     try {

@@ -120,6 +120,18 @@ private slots:
         QCOMPARE(parse_csv(read_file(scratch.path("r.csv"))).size(), entries().size());
     }
 
+    void the_preview_follows_an_iteration_as_it_converges() {
+        tick_only({"mri-tv"});
+        type("mri-tv", {{"size", "32"}, {"inner", "4"}, {"outer", "2"}});
+        click("start");
+        QTRY_VERIFY_WITH_TIMEOUT(idle(), patience_ms);
+        const QString last = entries().back().preview.back().caption;
+        VERIFY_CONTAINS(last, "PSNR");
+        QCOMPARE_GT(entries().back().preview_number, 2 * entries().size());
+        const auto shows_last = [&](const QLabel* label) { return label->isVisible() && label->text() == last; };
+        QTRY_VERIFY_WITH_TIMEOUT(std::ranges::any_of(window_->findChildren<QLabel*>(), shows_last), patience_ms);
+    }
+
     void draws_a_curve_with_a_point_for_each_size() {
         tick_only({"transfer"});
         type("transfer", {{"size", "4K,16K,64K"}});

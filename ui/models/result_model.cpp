@@ -74,6 +74,7 @@ void ResultModel::set_preview(const Preview& preview) {
     if (!has_running())
         return;
     entries_.back().preview = preview;
+    entries_.back().preview_number = ++previews_;
     announce_from(rowCount() - 1);
 }
 

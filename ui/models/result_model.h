@@ -34,6 +34,7 @@ public:
         QColor colour;
         Preview preview;
         bool running = false;
+        std::size_t preview_number = 0; ///< different for each preview that has arrived
     };
 
     using QAbstractTableModel::QAbstractTableModel;
@@ -63,6 +64,7 @@ private:
     double share_of_best(const Result& row) const;
 
     std::vector<Entry> entries_;
+    std::size_t previews_ = 0;
     std::vector<Roof> roofs_;
     std::vector<Level> levels_;
 };

@@ -128,16 +128,15 @@ void ResultsView::refresh() {
         details_->setPlainText(details);
 
     // While a case has no picture yet, the last device's stays, so that the layout does not jump.
-    const Preview* preview = nullptr;
+    const ResultModel::Entry* pictured = nullptr;
     for (int index = 0; index <= row; ++index)
         if (const auto& entry = entries[index];
             !entry.preview.empty() &&
             (index == row || (entries[row].running && entry.result.benchmark == entries[row].result.benchmark)))
-            preview = &entry.preview;
-    preview_card_->setVisible(preview != nullptr);
-    const float* pixels = preview != nullptr ? preview->front().values.data() : nullptr;
-    if (std::exchange(shown_pixels_, pixels) != pixels && preview != nullptr)
-        preview_->set_preview(*preview);
+            pictured = &entry;
+    preview_card_->setVisible(pictured != nullptr);
+    if (pictured != nullptr && std::exchange(shown_preview_, pictured->preview_number) != pictured->preview_number)
+        preview_->set_preview(pictured->preview);
 }
 
 } // namespace ridgeline

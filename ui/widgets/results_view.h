@@ -35,7 +35,7 @@ private:
     QTreeView* table_;
     QPlainTextEdit* details_;
     QTimer redraw_;
-    const float* shown_pixels_ = nullptr; ///< tells whether the preview has changed
+    std::size_t shown_preview_ = 0;
 };
 
 } // namespace ridgeline
