@@ -17,9 +17,14 @@ QString defaults_of(const Manifest& manifest, const Parameter& parameter) {
     QString text = parameter.fallback;
     for (const auto [preset, value] : parameter.presets.asKeyValueRange())
         text += QString(", %1 when %2").arg(value, preset);
+    QMap<QString, QStringList> cases_by_default;
     for (const Case& measured : manifest.cases)
-        if (measured.with.contains(parameter.name))
-            text += QString(", %1 for %2").arg(measured.with[parameter.name], measured.name);
+        for (const auto [key, value] : measured.with.asKeyValueRange())
+            if (key.section('@', 0, 0) == parameter.name)
+                cases_by_default[key.contains('@') ? value + " when " + key.section('@', 1) : value].append(
+                    measured.name);
+    for (const auto [value, cases] : cases_by_default.asKeyValueRange())
+        text += QString("; %1 for %2").arg(value, join_alternatives(cases));
     return text;
 }
 

@@ -12,8 +12,9 @@ struct Request {
     Kind kind = Kind::enumerate;
     DeviceInfo device; ///< to enumerate, only its `library`
     QString plugin;
-    Result row;    ///< the case, with its parameters; the worker fills in the rest
-    Settings with; ///< the case's fixed values
+    Result row;         ///< the case, with its parameters; the worker fills in the rest
+    Settings with;      ///< the case's fixed values
+    QStringList chosen; ///< the parameters that the user set
     QString input;
     QString output;
     Preset preset = Preset::standard;
@@ -31,6 +32,7 @@ struct Request {
         visit("plugin", self.plugin);
         visit("row", self.row);
         visit("with", self.with);
+        visit("chosen", self.chosen);
         visit("input", self.input);
         visit("output", self.output);
         visit("preset", self.preset);

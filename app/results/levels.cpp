@@ -86,10 +86,14 @@ bool is_dense(const Points& points) {
 }
 
 /// Names the plateaus of `guide`, and gives the curve of `member` over each.
-void add_levels(const Points& guide, const Points& points, const Result& member, std::vector<Level>& levels) {
+void add_levels(const Points& guide, bool processor_latency, const Points& points, const Result& member,
+                std::vector<Level>& levels) {
     int number = 0;
     for (const Plateau& plateau : plateaus_of(guide)) {
-        const bool memory = plateau.sizes.back() >= past_caches;
+        // A processor's memory has two plateaus, before and after address translation runs out of its own cache.
+        constexpr double slowest_processor_cache = 70; // ns
+        const bool memory =
+            plateau.sizes.back() >= past_caches || (processor_latency && plateau.cost() > slowest_processor_cache);
         if (!memory && plateau.sizes.size() == 1)
             return;
         const QString name = memory ? "memory" : QString("L%1").arg(++number);
@@ -119,7 +123,7 @@ bool same_curve(const Result& one, const Result& other) {
            one.swept == other.swept;
 }
 
-std::vector<Level> find_levels(const std::vector<Result>& rows) {
+std::vector<Level> find_levels(const std::vector<Result>& rows, const std::vector<DeviceInfo>& devices) {
     std::vector<Level> levels;
     for (auto row = rows.begin(); row != rows.end(); ++row) {
         const auto same = [&](const Result& other) {
@@ -131,8 +135,12 @@ std::vector<Level> find_levels(const std::vector<Result>& rows) {
             return other.point && other.point->levels && other.device_id == row->device_id &&
                    other.benchmark == row->benchmark && !Unit(other.unit).higher_is_better();
         });
+        const bool processor_latency = latency != rows.end() && latency->unit == "ns" &&
+                                       std::ranges::any_of(devices, [&](const DeviceInfo& device) {
+                                           return device.id == row->device_id && device.is_cpu();
+                                       });
         if (const Points guide = undisturbed(rows, latency == rows.end() ? *row : *latency); is_dense(guide))
-            add_levels(guide, points_of(rows, *row), *row, levels);
+            add_levels(guide, processor_latency, points_of(rows, *row), *row, levels);
     }
     return levels;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/results/result.h"
+#include "sdk/base/device_info.h"
 
 namespace ridgeline {
 
@@ -37,6 +38,6 @@ bool same_curve(const Result& one, const Result& other);
 /// bandwidth, so where a benchmark has a latency curve, its plateaus hold for the others. Caches are numbered from the
 /// smallest, so a curve that may have missed one gets none: it must start at 16 KiB or less, and at most double from
 /// point to point. A very noisy one gets none either.
-std::vector<Level> find_levels(const std::vector<Result>& rows);
+std::vector<Level> find_levels(const std::vector<Result>& rows, const std::vector<DeviceInfo>& devices);
 
 } // namespace ridgeline

@@ -104,6 +104,11 @@ Choices choices_for(const Manifest& manifest, std::vector<Assignment> assignment
     return choices;
 }
 
+QString default_in(const Case& measured, const Parameter& parameter, Preset preset) {
+    const QString any_preset = measured.with.value(parameter.name, parameter.default_for(preset));
+    return parameter.canonical(measured.with.value(parameter.name + '@' + json::name_of(preset), any_preset));
+}
+
 void put_on_curve(Result& row, const Case& measured, const Parameter& axis) {
     const QString value = row.params[axis.name];
     const bool bytes = axis.type == Parameter::Type::bytes;
@@ -139,8 +144,10 @@ std::vector<Request> expand(const Plugin& plugin, const Case& measured, const Ch
                     put_on_curve(row, measured, parameter);
                 else if (values.size() > 1)
                     row.swept[name] = value;
-                if (choices.contains(name))
+                if (choices.contains(name)) {
+                    product.back().chosen.append(name);
                     product.back().roof.clear();
+                }
             }
         }
         requests = std::move(product);
@@ -149,10 +156,7 @@ std::vector<Request> expand(const Plugin& plugin, const Case& measured, const Ch
     for (const Parameter& parameter : manifest.parameters)
         if (parameter.name != axis && parameter.applies_to(measured.name) &&
             (!parameter.generated || base.input.isEmpty()))
-            multiply(parameter,
-                     choices.value(parameter.name, {parameter.canonical(measured.with.value(
-                                                       parameter.name, parameter.default_for(base.preset)))}),
-                     false);
+            multiply(parameter, choices.value(parameter.name, {default_in(measured, parameter, base.preset)}), false);
     if (measured.curve) {
         // The user's values replace a curve's points, but do not bring in a curve that the preset leaves out.
         const QStringList points = measured.curve->points_for(base.preset);
@@ -209,7 +213,7 @@ std::vector<Request> plan_run(const Catalog& catalog, const RunOptions& options)
             // A curve that is asked for by name runs even under a preset that leaves it out.
             if (named && measured.curve && measured.curve->points_for(options.preset).isEmpty())
                 measured.curve->points[json::name_of(options.preset)] = measured.curve->points_for(Preset::full);
-            if (named || options.cases.isEmpty())
+            if (named || (options.cases.isEmpty() && (measured.quick || options.preset != Preset::quick)))
                 std::ranges::move(expand(*plugin, measured, choices, base), std::back_inserter(requests));
         }
     }

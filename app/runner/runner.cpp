@@ -146,7 +146,7 @@ void Runner::record_row(Result row) {
     compare_with_peak(row, current_.device, current_.peak);
     record_.results.push_back(row);
     if (row.point && row.point->levels)
-        record_.levels = find_levels(record_.results);
+        record_.levels = find_levels(record_.results, record_.devices);
     emit case_finished(row);
 }
 

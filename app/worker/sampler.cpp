@@ -7,7 +7,7 @@ namespace ridgeline {
 SamplingRules SamplingRules::of(Preset preset, bool curve_point) {
     SamplingRules rules;
     if (preset == Preset::quick)
-        rules = {6, 0.01, 0.03, 0.1, 0.2}; // six are the fewest samples that give a 95% interval
+        rules = {6, 0.01, 0.03, 0.08, 0.15}; // six are the fewest samples that give a 95% interval
     if (preset == Preset::full)
         rules = {20, 0.05, 0.5, 3, 6};
     if (curve_point) {

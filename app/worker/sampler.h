@@ -10,7 +10,7 @@ struct SamplingRules {
     double sample_seconds = 0.025; ///< iterations are batched until a sample lasts this long
     double warm_up_seconds = 0.1;
     double least_seconds = 0.4; ///< so that slow drift shows
-    double budget_seconds = 1;
+    double budget_seconds = 0.75;
     double precision = 0.01; ///< the interval's reach that is enough
 
     /// The points of a curve are many and support each other, so each gets less time.

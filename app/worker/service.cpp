@@ -104,9 +104,10 @@ Reply Service::serve(const Request& request) {
     Result& row = reply.row;
     Settings settings = request.with;
     settings.insert(row.params);
-    Task task(settings, request.input, [&](const QString& phase, double fraction) {
+    const auto report = [&](const QString& phase, double fraction) {
         send_(Frame::of(Frame::Kind::progress, Progress{phase, fraction}));
-    });
+    };
+    Task task(settings, request.input, report, request.chosen);
     QStringList messages;
     try {
         switch (request.kind) {

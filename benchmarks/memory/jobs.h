@@ -20,9 +20,10 @@ std::unique_ptr<HostJob> host_job(Task& task);
 constexpr std::size_t widest_vector = 16;
 
 /// The `size` parameter in words, cut so that `buffers` of them fit in `room` and none is over `largest` bytes.
-std::size_t fitting_words(Task& task, std::size_t buffers, std::size_t room, std::size_t largest);
+std::size_t fitting_words(Task& task, std::size_t buffers, std::size_t room, std::size_t largest,
+                          std::size_t least_default = 0);
 
-/// The same on a device. It notes a size that the device's cache may serve.
+/// The same on a device. A default size grows until it is far past the device's cache; a chosen one gets a note.
 std::size_t fitting_words(Device& device, std::size_t buffers);
 
 /// The `span` parameter in words. A point of a curve is not cut to fit, since its label would then be false.

@@ -3,16 +3,19 @@
 
 namespace ridgeline::memory {
 
-std::size_t fitting_words(Task& task, std::size_t buffers, std::size_t room, std::size_t largest) {
+std::size_t fitting_words(Task& task, std::size_t buffers, std::size_t room, std::size_t largest,
+                          std::size_t least_default) {
     // A little room stays for sums and tables.
     const std::size_t bytes =
-        task.fit("size", std::min(largest, room / 16 * 15 / buffers), widest_vector * sizeof(cl_uint));
+        task.fit("size", std::min(largest, room / 16 * 15 / buffers), widest_vector * sizeof(cl_uint), least_default);
     return bytes / sizeof(cl_uint);
 }
 
 std::size_t fitting_words(Device& device, std::size_t buffers) {
-    const std::size_t words = fitting_words(device.task(), buffers, device.room(), device.info().largest_allocation);
-    // The reported figure is a least one: NVIDIA gives 4 MiB for a cache of 50 MB.
+    // The reported cache can only raise the size: NVIDIA gives 4 MiB for one of 50 MB.
+    const std::size_t past_cache = std::bit_ceil(8 * device.info().global_cache / buffers);
+    const std::size_t words =
+        fitting_words(device.task(), buffers, device.room(), device.info().largest_allocation, past_cache);
     if (buffers * words * sizeof(cl_uint) < 2 * device.info().global_cache)
         device.task().note(QString("the device's cache of %1 may serve much of this; set a larger size")
                                .arg(readable_bytes(device.info().global_cache)));

@@ -7,8 +7,9 @@
 
 namespace ridgeline {
 
-Task::Task(Settings settings, QString input, Progress progress)
-    : settings_(std::move(settings)), input_(std::move(input)), progress_(std::move(progress)) {}
+Task::Task(Settings settings, QString input, Progress progress, QStringList chosen)
+    : settings_(std::move(settings)), input_(std::move(input)), progress_(std::move(progress)),
+      chosen_(std::move(chosen)) {}
 
 QString Task::text(const QString& name) const {
     if (!settings_.contains(name))
@@ -24,8 +25,8 @@ void Task::resolve(const QString& name, double value) {
     resolve(name, exact_number(value));
 }
 
-std::size_t Task::fit(const QString& name, std::size_t largest, std::size_t granule) {
-    const std::size_t wanted = bytes(name);
+std::size_t Task::fit(const QString& name, std::size_t largest, std::size_t granule, std::size_t least_default) {
+    const std::size_t wanted = std::max(bytes(name), chosen_.contains(name) ? 0 : least_default);
     // A cut goes to a power of two, so that it is the same size from run to run as free memory varies.
     const std::size_t size = (wanted > largest ? std::bit_floor(largest) : wanted) / granule * granule;
     if (size == 0)

@@ -12,7 +12,7 @@ class Task {
 public:
     using Progress = std::function<void(const QString& phase, double fraction)>;
 
-    explicit Task(Settings settings, QString input = {}, Progress progress = {});
+    explicit Task(Settings settings, QString input = {}, Progress progress = {}, QStringList chosen = {});
 
     /// The user's file; empty when the plugin is to generate its input.
     const QString& input() const { return input_; }
@@ -29,8 +29,9 @@ public:
     void resolve(const QString& name, const QString& value) { resolved_[name] = value; }
     void resolve(const QString& name, double value);
 
-    /// A size parameter, cut to at most `largest` bytes and to a multiple of `granule`, and resolved to that.
-    std::size_t fit(const QString& name, std::size_t largest, std::size_t granule = 1);
+    /// A size parameter, cut to at most `largest` bytes and to a multiple of `granule`, and resolved to that. A
+    /// default is first raised to `least_default`; a size that the user set is not.
+    std::size_t fit(const QString& name, std::size_t largest, std::size_t granule = 1, std::size_t least_default = 0);
     const Settings& resolved() const { return resolved_; }
 
     /// Something that the user should know; it goes into the row's message, once. It replaces an earlier note on the
@@ -73,6 +74,7 @@ private:
     Settings settings_;
     QString input_;
     Progress progress_;
+    QStringList chosen_;
     Settings resolved_;
     QStringList notes_;
     QStringList topics_;

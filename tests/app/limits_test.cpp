@@ -22,9 +22,10 @@ std::vector<Result> curve_of(const QString& unit, const std::vector<double>& val
     return rows;
 }
 
-QString levels_of(const std::vector<Result>& rows, const QString& curve = "ns") {
+QString levels_of(const std::vector<Result>& rows, const QString& curve = "ns",
+                  DeviceInfo::Type type = DeviceInfo::Type::gpu) {
     QStringList titles;
-    for (const Level& level : find_levels(rows))
+    for (const Level& level : find_levels(rows, {{.type = type}}))
         if (level.curve == curve)
             titles.append(QString("%1 %2").arg(level.title()).arg(level.value));
     return titles.join(", ");
@@ -93,6 +94,12 @@ private slots:
             curve_of("GB/s", {200, 200, 200, 200, 125, 125, 125, 110, 100, 100, 100, 100, 60, 25, 25, 25, 25}),
             std::back_inserter(rows));
         QCOMPARE(levels_of(rows, "GB/s"), "L1 to 32 KiB 200, L2 to 256 KiB 125, L3 to 8 MiB 100, memory 25");
+    }
+
+    void a_processors_address_translation_makes_no_cache() {
+        const auto rows = curve_of("ns", {2, 2, 2, 2, 5, 5, 9, 20, 20, 20, 60, 170, 170, 170, 260, 330, 340});
+        QCOMPARE(levels_of(rows, "ns", DeviceInfo::Type::cpu),
+                 "L1 to 32 KiB 2, L2 to 128 KiB 5, L3 to 2 MiB 20, memory 215");
     }
 
     void noise_makes_no_levels() {

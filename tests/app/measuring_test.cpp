@@ -106,7 +106,7 @@ private slots:
         subject.seconds = [](const Variant&) { return 1.0 / 32; };
         QCOMPARE(sample_count(subject, Preset::standard), 13U);
         subject.seconds = [turn = 0](const Variant&) mutable { return (++turn % 2 == 0 ? 3.0 : 1.0) / 64; };
-        QCOMPARE(sample_count(subject, Preset::standard), 32U);
+        QCOMPARE(sample_count(subject, Preset::standard), 24U);
     }
 };
 

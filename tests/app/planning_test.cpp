@@ -22,11 +22,11 @@ Plugin plugin_from(const char* manifest) {
 Catalog two_benchmarks() {
     return Catalog({plugin_from(R"({"name": "blur", "order": 2,
         "input": {"extensions": ["png"]}, "output": {"extensions": ["png"]},
-        "cases": [{"name": "dense", "unit": "Mpixel/s"}],
+        "cases": [{"name": "dense", "unit": "Mpixel/s", "quick": false}],
         "parameters": [{"name": "size", "type": "integer", "default": 8, "generated": true},
                        {"name": "edge", "type": "choice", "choices": ["clamp", "wrap"], "default": "clamp"}]})"),
                     plugin_from(R"({"name": "copy", "order": 1,
-        "cases": [{"name": "peak", "unit": "GB/s", "roof": "memory"},
+        "cases": [{"name": "peak", "unit": "GB/s", "roof": "memory", "with": {"size@full": 6}},
                   {"name": "curve", "unit": "GB/s", "curve": {"parameter": "span", "points": {"full": [1024, "1M"]}}}],
         "parameters": [{"name": "size", "type": "integer", "default": 4, "presets": {"quick": 2}, "cases": ["peak"]},
                        {"name": "span", "type": "bytes", "default": 1, "cases": ["curve"]}]})")});
@@ -57,15 +57,16 @@ class PlanningTest : public QObject {
 
 private slots:
     void presets_choose_defaults_and_curve_points() {
-        QCOMPARE(planned({.preset = Preset::quick}), QStringList({"peak size=2", "dense edge=clamp;size=8"}));
+        QCOMPARE(planned({.preset = Preset::quick}), QStringList("peak size=2"));
+        QCOMPARE(planned({.cases = {"dense"}, .preset = Preset::quick}), QStringList("dense edge=clamp;size=8"));
         QCOMPARE(planned({.benchmarks = {"copy"}, .preset = Preset::full}),
-                 QStringList({"peak size=4", "curve@1KiB span=1KiB", "curve@1MiB span=1MiB"}));
+                 QStringList({"peak size=6", "curve@1KiB span=1KiB", "curve@1MiB span=1MiB"}));
         QCOMPARE(planned({.cases = {"curve"}}).size(), 2);
     }
 
     void a_curve_takes_the_users_points_only_where_it_runs() {
         QCOMPARE(planned({.benchmarks = {"copy"}, .preset = Preset::full}, {"span=2K"}),
-                 QStringList({"peak size=4", "curve@2KiB span=2KiB"}));
+                 QStringList({"peak size=6", "curve@2KiB span=2KiB"}));
         QCOMPARE(planned({.benchmarks = {"copy"}}, {"span=2K"}), QStringList("peak size=4"));
     }
 

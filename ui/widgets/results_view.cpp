@@ -91,7 +91,7 @@ QWidget* ResultsView::make_table_card() {
     table_->setAllColumnsShowFocus(true);
     table_->setItemDelegateForColumn(ResultModel::score_column, new ScoreDelegate(table_));
     int column = 0;
-    for (const int letters : {12, 21, 25, 24, 9, 21})
+    for (const int letters : {12, 21, 24, 26, 9, 21})
         table_->setColumnWidth(column++, letters * fontMetrics().averageCharWidth() * 11 / 10);
 
     details_->setObjectName("details");

@@ -31,6 +31,7 @@ struct Case {
     QString precision; ///< "fp32" or "fp64": the arithmetic that its Work counts, which puts it on the roofline
     QString roof;      ///< "fp32", "fp64" or "memory": the part of the roof that it measures
     QString peak;      ///< the type whose theoretical peak it is held against
+    bool quick = true; ///< whether the quick preset runs it unasked
     std::optional<Curve> curve;
 
     static void fields(auto& self, auto&& visit) {
@@ -41,6 +42,7 @@ struct Case {
         visit("precision", self.precision);
         visit("roof", self.roof);
         visit("peak", self.peak);
+        visit("quick", self.quick);
         visit("curve", self.curve);
     }
 };
