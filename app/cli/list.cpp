@@ -1,4 +1,5 @@
 #include "app/cli/commands.h"
+#include "sdk/base/units.h"
 
 #include <QJsonDocument>
 
