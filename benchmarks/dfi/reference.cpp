@@ -126,9 +126,9 @@ void for_each_resampled(const Geometry& geometry, std::span<const float> sinogra
 
     // Rays go round from -2 pi to 3 pi, so every angle lies between two; every other half turn holds the conjugates.
     std::vector<double> rays;
-    for (int half_turn = -2; half_turn < 3; ++half_turn)
+    for (int lap = -2; lap < 3; ++lap)
         for (const View& view : views)
-            rays.push_back(view.angle + half_turn * pi);
+            rays.push_back(view.angle + lap * pi);
     const auto on_ray = [&](std::size_t ray, double radius) {
         const Term* inner = &polar[ray % views.size() * samples + static_cast<std::size_t>(radius)];
         const Term value = inner[0] + (radius - std::floor(radius)) * (inner[1] - inner[0]);

@@ -68,18 +68,18 @@ std::vector<Complex> corner_phases(const Geometry& geometry) {
 Defines window_polynomials() {
     constexpr double radius = 2;
     constexpr double beta = 9;
-    constexpr std::size_t degree = 9;
+    constexpr std::size_t last_power = 9;
 
     // I0(beta sqrt(q)) = sum_k (beta^2 q / 4)^k / k!^2. The series may be cut anywhere, since it is the cut series
     // whose transform is divided out.
-    std::vector<double> window(degree + 1);
-    for (std::size_t k = 1; k <= degree; ++k)
+    std::vector<double> window(last_power + 1);
+    for (std::size_t k = 1; k <= last_power; ++k)
         window[k] = std::pow(beta * beta / 4, k) / std::pow(factorial(k), 2) / std::cyl_bessel_i(0, beta);
 
     // Over the disc, q^k transforms to pi R^2 sum_j (-(pi R)^2 s)^j k! / (j! (k + j + 1)!).
-    std::vector<double> transform(degree + 1);
-    for (std::size_t j = 0; j <= degree; ++j)
-        for (std::size_t k = 1; k <= degree; ++k)
+    std::vector<double> transform(last_power + 1);
+    for (std::size_t j = 0; j <= last_power; ++j)
+        for (std::size_t k = 1; k <= last_power; ++k)
             transform[j] += window[k] * pi * radius * radius * std::pow(-pi * pi * radius * radius, j) * factorial(k) /
                             (factorial(j) * factorial(k + j + 1));
     return {{"WINDOW(q)", horner(window, "q")}, {"WINDOW_TRANSFORM(s)", horner(transform, "s")}};

@@ -80,7 +80,8 @@ void CaseChart::plot_curve(QCustomPlot& plot, const ResultModel& model, const Re
     make_logarithmic(*plot.xAxis, across.lower / 1.3, across.upper * 1.3, 2,
                      [&](double x) { return point.bytes ? readable_bytes(std::llround(x)) : exact_number(x); });
     plot.xAxis->setLabel(point.axis);
-    const auto [lowest, highest] = values.empty() ? std::ranges::minmax({0.0, 0.0}) : std::ranges::minmax(values);
+    const double lowest = values.empty() ? 0 : std::ranges::min(values);
+    const double highest = values.empty() ? 0 : std::ranges::max(values);
     if (highest > 20 * lowest)
         make_logarithmic(*plot.yAxis, lowest / 2, highest * 2.5, 10, [](double y) { return QString::number(y); });
     else
