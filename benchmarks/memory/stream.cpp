@@ -39,7 +39,8 @@ public:
         }
     }
 
-    /// A curve keeps one variant, so that its shape is the device's rather than the tuner's.
+    /// A curve keeps one variant, so that its shape is the device's rather than the tuner's. A processor reads fastest
+    /// along a few long streams; their length is off a power of two, so that they fall in different cache sets.
     Axes axes() const override {
         const DeviceInfo& info = device_.info();
         const int native = std::max(info.vector_width, 4);
@@ -49,7 +50,7 @@ public:
                     {"RUN", {wraps_ ? 4096 : 808}},
                     {"GROUP", {1}}};
         if (info.is_cpu())
-            return {{"WIDTH", {16}}, {"STREAMS", {8, 4, 1, 12}}, {"RUN", {4104}}, {"GROUP", {1}}};
+            return {{"WIDTH", {16}}, {"STREAMS", {4, 8}}, {"RUN", {16392}}, {"GROUP", {1}}};
         if (wraps_ || steps_ > 0)
             return {{"WIDTH", {4}}, {"STREAMS", {4}}, {"RUN", {wraps_ ? 16 : 2}}, {"GROUP", {wraps_ ? 256 : 128}}};
         return {{"WIDTH", {4}}, {"RUN", {4, 1, 16}}, {"STREAMS", {4, 2, 8}}, {"GROUP", {256, 128, 64}}};
