@@ -90,7 +90,7 @@ Preview Volume::preview() const {
 
 void Volume::report_accuracy() const {
     if (scan_.generated())
-        task_.note(QString("error against the true head: %1").arg(error_from_phantom(geometry(), slices_), 0, 'f', 4),
+        task_.note(QString("distance from the true head: %1").arg(error_from_phantom(geometry(), slices_), 0, 'f', 4),
                    "truth");
 }
 
