@@ -183,8 +183,7 @@ void Service::process(const Request& request, Task& task, Result& row) {
     Job& job = subject->job();
     const auto iterate = [&] {
         subject->poison();
-        for (const Stage& stage : subject->profile())
-            task.add_stage(stage);
+        task.add_stage({"compute", subject->time(1)});
     };
     const auto run_checked = [&](const Tuning& tuning) {
         task.progress("computing", 0);
