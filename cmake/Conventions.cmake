@@ -25,6 +25,7 @@ endif()
 if(RIDGELINE_PRECOMPILE)
     file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/precompiled.cpp CONTENT "")
     add_library(ridgeline-precompiled OBJECT ${PROJECT_BINARY_DIR}/precompiled.cpp)
+    set_target_properties(ridgeline-precompiled PROPERTIES AUTOMOC OFF)
     target_link_libraries(ridgeline-precompiled PRIVATE Qt6::Core)
     target_precompile_headers(ridgeline-precompiled PRIVATE
         <algorithm> <chrono> <complex> <functional> <map> <memory> <optional> <random> <span> <vector>
