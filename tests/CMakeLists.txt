@@ -22,8 +22,8 @@ set_source_files_properties(support/program.cpp PROPERTIES COMPILE_DEFINITIONS
 add_dependencies(ridgeline-test-support fault_layer broken_driver comma-locale)
 ridgeline_conventions(ridgeline-test-support)
 
-# ridgeline_add_test(FOLDER/NAME [LIBRARY...]) builds FOLDER/NAME_test.cpp.
-function(ridgeline_add_test path)
+# Builds FOLDER/NAME_test.cpp as test-FOLDER-NAME.
+function(ridgeline_build_test path)
     string(REPLACE "/" "-" name ${path})
     add_executable(test-${name} ${path}_test.cpp)
     target_link_libraries(test-${name} PRIVATE ridgeline-test-support ${ARGN})
@@ -31,16 +31,30 @@ function(ridgeline_add_test path)
     set_target_properties(test-${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
     add_dependencies(test-${name} ridgeline)
     ridgeline_conventions(test-${name})
-    add_test(NAME ${name} COMMAND test-${name})
-    # Tests use PoCL alone, and keep out of the user's own folders.
+endfunction()
+
+# Tests use PoCL alone, and keep out of the user's own folders. Further arguments join the environment.
+function(ridgeline_register_test name program)
+    add_test(NAME ${name} COMMAND ${program})
     set(home ${CMAKE_CURRENT_BINARY_DIR}/home)
     set_tests_properties(${name} PROPERTIES TIMEOUT 900 ENVIRONMENT
         "OCL_ICD_VENDORS=pocl.icd;OCL_ICD_FILENAMES=;POCL_DEVICES=pthread;QT_QPA_PLATFORM=offscreen;\
-XDG_CACHE_HOME=${home}/cache;XDG_CONFIG_HOME=${home}/config;XDG_DATA_HOME=${home}/data")
+XDG_CACHE_HOME=${home}/cache;XDG_CONFIG_HOME=${home}/config;XDG_DATA_HOME=${home}/data;${ARGN}")
+endfunction()
+
+# ridgeline_add_test(FOLDER/NAME [LIBRARY...])
+function(ridgeline_add_test path)
+    string(REPLACE "/" "-" name ${path})
+    ridgeline_build_test(${path} ${ARGN})
+    ridgeline_register_test(${name} test-${name})
 endfunction()
 
 # The slowest come first, so that the others fill the time beside them.
-ridgeline_add_test(benchmarks/contract)
+ridgeline_build_test(benchmarks/contract)
+get_property(plugins GLOBAL PROPERTY RIDGELINE_PLUGINS)
+foreach(plugin IN LISTS plugins)
+    ridgeline_register_test(contract-${plugin} test-benchmarks-contract RIDGELINE_TEST_PLUGIN=${plugin})
+endforeach()
 ridgeline_add_test(benchmarks/dfi)
 ridgeline_add_test(benchmarks/dfi_raw PkgConfig::HDF5)
 ridgeline_add_test(benchmarks/mri_tv)

@@ -132,6 +132,11 @@ std::vector<Request> expand(const Plugin& plugin, const Case& measured, const Ch
     if (!base.input.isEmpty())
         base.row.params["input"] = QFileInfo(QDir::cleanPath(base.input)).fileName();
 
+    for (const Parameter& parameter : manifest.parameters)
+        if (parameter.view)
+            base.with[parameter.name] =
+                choices.value(parameter.name, {default_in(measured, parameter, base.preset)}).back();
+
     std::vector<Request> requests{base};
     const auto multiply = [&](const Parameter& parameter, const QStringList& values, bool along_curve) {
         const QString& name = parameter.name;
@@ -154,7 +159,7 @@ std::vector<Request> expand(const Plugin& plugin, const Case& measured, const Ch
     };
     const QString axis = measured.curve ? measured.curve->parameter : QString();
     for (const Parameter& parameter : manifest.parameters)
-        if (parameter.name != axis && parameter.applies_to(measured.name) &&
+        if (parameter.name != axis && !parameter.view && parameter.applies_to(measured.name) &&
             (!parameter.generated || base.input.isEmpty()))
             multiply(parameter, choices.value(parameter.name, {default_in(measured, parameter, base.preset)}), false);
     if (measured.curve) {

@@ -223,7 +223,11 @@ void Service::send_animation(const Request& request, Task& task, Job& job) const
 void Service::send_preview(const Request& request, Task& task, Job& job) const {
     if (!request.previews)
         return;
-    if (const Preview preview = task.untimed([&] { return job.preview(); }); !preview.empty())
+    constexpr int longest_side = 2048;
+    Preview preview = task.untimed([&] { return job.preview(); });
+    for (Picture& picture : preview)
+        picture = reduced(std::move(picture), longest_side);
+    if (!preview.empty())
         send_({Frame::Kind::preview, encode(preview)});
 }
 

@@ -35,6 +35,13 @@ public:
     /// previews are wanted, and `show` holds each one for a quarter of a second.
     virtual void animate(const std::function<void(const Preview&)>& /*show*/) {}
 
+    /// For the Preview page: takes up the task's new value of one parameter, after which one more iteration gives the
+    /// new result. False has the job set up anew, which is always right and sometimes slow.
+    virtual bool adjust(const QString& /*parameter*/) { return false; }
+
+    /// For the Preview page: moves a job that plays on by one frame. `iterate` runs one iteration.
+    virtual void advance(const std::function<void()>& /*iterate*/) {}
+
     /// Writes the result for `process`, after one checked iteration. A job whose input comes in pieces loads each
     /// further piece and calls `iterate` for it.
     virtual void save(const QString& path, const std::function<void()>& iterate);

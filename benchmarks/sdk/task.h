@@ -34,6 +34,16 @@ public:
     std::size_t fit(const QString& name, std::size_t largest, std::size_t granule = 1, std::size_t least_default = 0);
     const Settings& resolved() const { return resolved_; }
 
+    /// Gives a parameter's slider the range that suits this input: its columns, or its slices.
+    void offer(const QString& name, double minimum, double maximum) { offered_[name] = {minimum, maximum}; }
+    const QMap<QString, Slider>& offered() const { return offered_; }
+
+    /// The host's way to move a parameter of a job that is set up; see Job::adjust.
+    void change(const QString& name, const QString& value) {
+        settings_[name] = value;
+        resolved_.remove(name);
+    }
+
     /// Something that the user should know; it goes into the row's message, once. It replaces an earlier note on the
     /// same `topic`.
     void note(const QString& message, const QString& topic = {});
@@ -76,6 +86,7 @@ private:
     Progress progress_;
     QStringList chosen_;
     Settings resolved_;
+    QMap<QString, Slider> offered_;
     QStringList notes_;
     QStringList topics_;
     std::vector<Stage> stages_;

@@ -1,4 +1,5 @@
-// What every plugin owes, whatever it computes. The settings come from each manifest's "tests".
+// What every plugin owes, whatever it computes. The settings come from each manifest's "tests". CTest runs it once
+// for each plugin, which it names in RIDGELINE_TEST_PLUGIN.
 
 #include "app/runner/catalog.h"
 #include "tests/support/program.h"
@@ -44,11 +45,14 @@ class ContractTest : public QObject {
         QTest::addColumn<QString>("arguments");
         QTest::addColumn<QString>("type");
         const Catalog catalog = Catalog::installed();
-        for (const auto& [manifest, path] : catalog.plugins())
+        for (const auto& [manifest, path] : catalog.plugins()) {
+            if (qEnvironmentVariable("RIDGELINE_TEST_PLUGIN", manifest.name) != manifest.name)
+                continue;
             for (std::size_t index = 0; index < std::min(count, manifest.tests.size()); ++index)
                 for (const QString& type : device_types)
                     QTest::addRow("%s %zu %s", qPrintable(manifest.name), index, qPrintable(type))
                         << arguments_for(manifest, manifest.tests[index]) << type;
+        }
     }
 
 private slots:

@@ -63,6 +63,24 @@ struct FileKind {
     }
 };
 
+/// What the Preview page may do with a benchmark, beyond showing its pictures and its parameters.
+struct Explore {
+    Settings with; ///< defaults that are small enough to follow a drag on a processor
+
+    /// The wheel and a drag move these parameters: the point in the middle, x to the right and y up, and the width of
+    /// the picture in the same units.
+    QStringList zoom;
+    QStringList turn;   ///< a drag moves these parameters: yaw and pitch, in degrees
+    bool plays = false; ///< Job::advance moves it on
+
+    static void fields(auto& self, auto&& visit) {
+        visit("with", self.with);
+        visit("zoom", self.zoom);
+        visit("turn", self.turn);
+        visit("plays", self.plays);
+    }
+};
+
 /// All that the programs know of a benchmark without loading it.
 struct Manifest {
     QString name;
@@ -74,7 +92,8 @@ struct Manifest {
     std::optional<FileKind> output;
     std::vector<Parameter> parameters;
     std::vector<Case> cases;
-    std::vector<Settings> tests; ///< small and awkward settings for the contract test, the smallest first
+    std::optional<Explore> explore; ///< puts it on the Preview page
+    std::vector<Settings> tests;    ///< small and awkward settings for the contract test, the smallest first
 
     /// Throws Error when the manifest contradicts itself.
     static Manifest from_json(const QJsonObject& object);
@@ -95,6 +114,7 @@ struct Manifest {
         visit("output", self.output);
         visit("parameters", self.parameters);
         visit("cases", self.cases);
+        visit("explore", self.explore);
         visit("tests", self.tests);
     }
 };

@@ -12,6 +12,19 @@ using Settings = QMap<QString, QString>;
 /// Gives `name=value;name=value`.
 QString to_text(const Settings& settings);
 
+/// The part of a number's range that is worth dragging through.
+struct Slider {
+    double minimum = 0;
+    double maximum = 1;
+    bool logarithmic = false;
+
+    static void fields(auto& self, auto&& visit) {
+        visit("min", self.minimum);
+        visit("max", self.maximum);
+        visit("logarithmic", self.logarithmic);
+    }
+};
+
 /// One setting of a benchmark, as its manifest declares it.
 struct Parameter {
     enum class Type { text, integer, number, bytes, boolean, choice, file };
@@ -27,6 +40,8 @@ struct Parameter {
     QStringList choices;    ///< all values of a choice; for a number, words that it takes as well
     QStringList cases;      ///< the cases that read it; empty for all
     bool generated = false; ///< it shapes generated input, so it is void when a file is given
+    bool view = false;      ///< only the preview reads it, so it is no part of the work and not among a row's `params`
+    std::optional<Slider> slider; ///< the Preview page lets it be dragged
 
     QString default_for(Preset preset) const;
     bool applies_to(const QString& case_name) const { return cases.isEmpty() || cases.contains(case_name); }
@@ -49,6 +64,8 @@ struct Parameter {
         visit("choices", self.choices);
         visit("cases", self.cases);
         visit("generated", self.generated);
+        visit("view", self.view);
+        visit("slider", self.slider);
     }
 };
 

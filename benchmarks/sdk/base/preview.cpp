@@ -26,25 +26,64 @@ Window percentile_window(std::span<const float> values) {
     return trimmed.high > trimmed.low ? trimmed : Window{ranked(0), ranked(sample.size() - 1)};
 }
 
+Window natural_window(const Picture& picture) {
+    return picture.range ? *picture.range : percentile_window(picture.values);
+}
+
 QImage render(const Picture& picture, Window window) {
-    QImage image(picture.width, picture.height, QImage::Format_Grayscale8);
-    const float gain = window.high > window.low ? 255 / (window.high - window.low) : 0;
-    const float* value = picture.values.data();
-    for (int y = 0; y < picture.height; ++y) {
+    const auto level = [](float value, Window span) {
+        const float scaled = span.high > span.low ? (value - span.low) * (255 / (span.high - span.low)) + 0.5F : 0;
+        return scaled > 0 ? static_cast<uchar>(std::min(scaled, 255.0F)) : uchar{0}; // NaN is black
+    };
+    const bool colour = picture.channels >= 3;
+    const std::optional<Window> alpha = picture.channels % 2 == 0 ? picture.range : std::nullopt;
+    const QImage::Format opaque = colour ? QImage::Format_RGB888 : QImage::Format_Grayscale8;
+    QImage image(picture.width, picture.height, alpha ? QImage::Format_RGBA8888 : opaque);
+    const float* pixel = picture.values.data();
+    for (int y = 0; y < image.height(); ++y) {
         uchar* row = image.scanLine(y);
-        for (int x = 0; x < picture.width; ++x) {
-            const float level = (*value++ - window.low) * gain + 0.5F;
-            row[x] = level > 0 ? static_cast<uchar>(std::min(level, 255.0F)) : 0; // NaN is black
+        for (int x = 0; x < picture.width; ++x, pixel += picture.channels) {
+            for (int channel = 0; channel < (colour || alpha ? 3 : 1); ++channel)
+                *row++ = level(pixel[colour ? channel : 0], window);
+            if (alpha)
+                *row++ = level(pixel[picture.channels - 1], *alpha);
         }
     }
     return image;
+}
+
+Picture reduced(Picture picture, int longest) {
+    const int block = (std::max(picture.width, picture.height) + longest - 1) / longest;
+    if (block <= 1)
+        return picture;
+    const std::vector<float> source = std::exchange(picture.values, {});
+    const int width = std::exchange(picture.width, (picture.width + block - 1) / block);
+    const int height = std::exchange(picture.height, (picture.height + block - 1) / block);
+    const auto channels = static_cast<std::size_t>(picture.channels);
+    picture.values.resize(channels * picture.width * picture.height);
+    const float* value = source.data();
+    for (int y = 0; y < height; ++y) {
+        float* sums = &picture.values[channels * picture.width * (y / block)];
+        const int rows = std::min(block, height - y / block * block);
+        for (int left = 0; left < width; left += block, sums += channels) {
+            const int columns = std::min(block, width - left);
+            const float share = 1 / static_cast<float>(rows * columns);
+            for (int x = 0; x < columns; ++x)
+                for (std::size_t channel = 0; channel < channels; ++channel)
+                    sums[channel] += share * *value++;
+        }
+    }
+    picture.caption += QString(picture.caption.isEmpty() ? "" : "; ") + QString("shown at 1:%1").arg(block);
+    return picture;
 }
 
 QByteArray encode(const Preview& preview) {
     QByteArray bytes;
     QDataStream stream(&bytes, QIODevice::WriteOnly);
     for (const Picture& picture : preview) {
-        stream << picture.title << picture.caption << picture.width << picture.height;
+        const Window range = picture.range.value_or(Window{});
+        stream << picture.title << picture.caption << picture.width << picture.height << picture.channels
+               << picture.range.has_value() << range.low << range.high;
         stream.writeRawData(reinterpret_cast<const char*>(picture.values.data()),
                             static_cast<int>(picture.values.size() * sizeof(float)));
     }
@@ -56,12 +95,19 @@ Preview decode_preview(const QByteArray& bytes) {
     QDataStream stream(bytes);
     while (!stream.atEnd()) {
         Picture picture;
-        stream >> picture.title >> picture.caption >> picture.width >> picture.height;
-        const qint64 count = qint64{picture.width} * picture.height;
-        if (picture.width <= 0 || picture.height <= 0 || count > stream.device()->bytesAvailable() / 4)
+        bool ranged = false;
+        Window range;
+        stream >> picture.title >> picture.caption >> picture.width >> picture.height >> picture.channels >> ranged >>
+            range.low >> range.high;
+        const qint64 pixels = qint64{picture.width} * picture.height;
+        if (picture.width <= 0 || picture.height <= 0 || picture.channels < 1 || picture.channels > 4 ||
+            pixels > stream.device()->bytesAvailable() / 4 / picture.channels)
             break;
-        picture.values.resize(static_cast<std::size_t>(count));
-        stream.readRawData(reinterpret_cast<char*>(picture.values.data()), static_cast<int>(count * 4));
+        if (ranged)
+            picture.range = range;
+        picture.values.resize(static_cast<std::size_t>(pixels * picture.channels));
+        stream.readRawData(reinterpret_cast<char*>(picture.values.data()),
+                           static_cast<int>(picture.values.size() * sizeof(float)));
         preview.push_back(std::move(picture));
     }
     return preview;
