@@ -30,12 +30,17 @@ add_library(ridgeline-sdk SHARED
     fft/vkfft.cpp
     formats/cfl.cpp
     formats/complex_stack.cpp
+    formats/line_reader.cpp
     formats/npy.cpp
+    formats/number_table.cpp
     formats/picture_writer.cpp
+    formats/ply.cpp
+    formats/point_cloud.cpp
     formats/samples.cpp
     formats/data_exchange.cpp
     formats/scan_file.cpp
     formats/stack.cpp
+    formats/table_cells.cpp
     formats/tiff.cpp)
 add_library(Ridgeline::sdk ALIAS ridgeline-sdk)
 target_link_libraries(ridgeline-sdk

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <QString>
+
+#include <array>
+#include <vector>
+
+namespace ridgeline {
+
+/// x, y and z. Survey coordinates in the millions need double precision.
+using Point = std::array<double, 3>;
+
+/// Reads a .ply file, or else text with a row for each point (XYZ, CSV, PTS). There is at least one point, and all are
+/// finite; anything else throws InputError. With `dimensions` 2, text needs no z, and gives 0 for it.
+std::vector<Point> read_point_cloud(const QString& path, int dimensions = 3);
+
+} // namespace ridgeline

@@ -1,0 +1,39 @@
+#pragma once
+
+// The syntax of one line of a text table; number_table.h reads whole files.
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace ridgeline::table {
+
+using Cells = std::vector<std::string_view>;
+
+/// As a separator, any run of spaces and tabs.
+constexpr char blanks = ' ';
+
+/// Splits at each separator outside double quotes, and strips the cells of blanks and quotes. Empty cells at the end
+/// are dropped; the result is the count with them.
+std::size_t split(std::string_view line, char separator, Cells& cells);
+
+/// The line up to its comment, which starts at # or //.
+std::string_view without_comment(std::string_view line);
+
+/// The line with typographic minus signs and spaces as ASCII; `storage` holds it where it differs.
+std::string_view in_ascii(std::string_view line, std::string& storage);
+
+struct Number {
+    double value = 0;       ///< infinite when it is beyond double precision
+    char mark = 0;          ///< the decimal mark that its spelling implies, if any
+    bool ambiguous = false; ///< such as 1,234, which is taken as 1.234
+};
+
+/// Takes a decimal point or comma, and groups of thousands where they leave no doubt.
+std::optional<Number> parse_number(std::string_view cell);
+
+/// Whether a digit comes first, after any sign and decimal mark.
+bool starts_like_number(std::string_view cell);
+
+} // namespace ridgeline::table
