@@ -36,7 +36,8 @@ QImage render(const Picture& picture, Window window) {
         return scaled > 0 ? static_cast<uchar>(std::min(scaled, 255.0F)) : uchar{0}; // NaN is black
     };
     const bool colour = picture.channels >= 3;
-    const std::optional<Window> alpha = picture.channels % 2 == 0 ? picture.range : std::nullopt;
+    const bool alpha = picture.channels % 2 == 0 && picture.range.has_value();
+    const Window opacity = picture.range.value_or(window);
     const QImage::Format opaque = colour ? QImage::Format_RGB888 : QImage::Format_Grayscale8;
     QImage image(picture.width, picture.height, alpha ? QImage::Format_RGBA8888 : opaque);
     const float* pixel = picture.values.data();
@@ -46,7 +47,7 @@ QImage render(const Picture& picture, Window window) {
             for (int channel = 0; channel < (colour || alpha ? 3 : 1); ++channel)
                 *row++ = level(pixel[colour ? channel : 0], window);
             if (alpha)
-                *row++ = level(pixel[picture.channels - 1], *alpha);
+                *row++ = level(pixel[picture.channels - 1], opacity);
         }
     }
     return image;
