@@ -19,12 +19,9 @@ std::vector<float> second_differences(const StackShape& shape) {
 }
 
 /// Those of a row, then those of a column.
-std::vector<Complex> roots_of_unity(const StackShape& shape) {
-    std::vector<Complex> table;
-    for (const std::size_t length : {shape.width, shape.height})
-        for (std::size_t bin = 0; bin < length; ++bin)
-            table.emplace_back(
-                std::polar(1.0, -2 * std::numbers::pi * static_cast<double>(bin) / static_cast<double>(length)));
+std::vector<Complex> roots_of(const StackShape& shape) {
+    std::vector<Complex> table = roots_of_unity(shape.width);
+    std::ranges::copy(roots_of_unity(shape.height), std::back_inserter(table));
     return table;
 }
 
@@ -98,7 +95,7 @@ public:
     }
 
     FusedStepper(Device& device, const Problem& problem)
-        : Constants(problem), device_(device), roots_(device.upload(roots_of_unity(problem.shape))) {}
+        : Constants(problem), device_(device), roots_(device.upload(roots_of(problem.shape))) {}
 
     /// A work-group takes COLUMNS columns: more make wider accesses, and fewer make more groups.
     Axes axes() const override {

@@ -16,6 +16,7 @@ add_library(ridgeline-sdk SHARED
     check.cpp
     job.cpp
     task.cpp
+    test_card.cpp
     compute/device.cpp
     compute/discovery.cpp
     compute/host_memory.cpp
@@ -30,6 +31,9 @@ add_library(ridgeline-sdk SHARED
     fft/vkfft.cpp
     formats/cfl.cpp
     formats/complex_stack.cpp
+    formats/image.cpp
+    formats/image_writer.cpp
+    formats/jpeg.cpp
     formats/line_reader.cpp
     formats/npy.cpp
     formats/number_table.cpp
@@ -41,11 +45,16 @@ add_library(ridgeline-sdk SHARED
     formats/scan_file.cpp
     formats/stack.cpp
     formats/table_cells.cpp
-    formats/tiff.cpp)
+    formats/png.cpp
+    formats/pnm.cpp
+    formats/tga.cpp
+    formats/tiff.cpp
+    formats/tiff_file.cpp
+    formats/tiff_image.cpp)
 add_library(Ridgeline::sdk ALIAS ridgeline-sdk)
 target_link_libraries(ridgeline-sdk
     PUBLIC ridgeline-base OpenCL::OpenCL
-    PRIVATE PkgConfig::CLFFT PkgConfig::FFTW PkgConfig::HDF5 TIFF::TIFF)
+    PRIVATE PkgConfig::CLFFT PkgConfig::FFTW PkgConfig::HDF5 PkgConfig::STB JPEG::JPEG PNG::PNG TIFF::TIFF)
 ridgeline_embed_kernels(ridgeline-sdk common)
 ridgeline_conventions(ridgeline-sdk)
 # VkFFT's 30,000 lines only generate kernel source: optimising them would cost minutes and gain nothing.

@@ -1,8 +1,8 @@
 // A step in three launches, with the transforms inside them, where WIDTH and HEIGHT are powers of two. The inverse
 // transform is the forward one between two conjugations. `roots` holds the roots of unity of a row, then of a column.
 
+#include "common/group_fft.cl"
 #include "common/vector.cl"
-#include "mri-tv/group_fft.cl"
 #include "mri-tv/step.cl"
 
 #define ONE_LINE(length) __attribute__((reqd_work_group_size((length) / 8, 1, 1)))

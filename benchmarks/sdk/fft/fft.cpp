@@ -3,6 +3,8 @@
 #include "sdk/base/error.h"
 #include "sdk/fft/plan.h"
 
+#include <numbers>
+
 namespace ridgeline {
 namespace {
 
@@ -75,6 +77,14 @@ std::size_t fast_fft_length(std::size_t least) {
     while (without_factors(length, {2, 3, 5, 7}) != 1)
         length += multiple;
     return length;
+}
+
+std::vector<Complex> roots_of_unity(std::size_t length) {
+    std::vector<Complex> roots;
+    for (std::size_t bin = 0; bin < length; ++bin)
+        roots.emplace_back(
+            std::polar(1.0, -2 * std::numbers::pi * static_cast<double>(bin) / static_cast<double>(length)));
+    return roots;
 }
 
 double fft_flops(double elements) {

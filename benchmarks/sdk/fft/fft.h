@@ -41,6 +41,9 @@ private:
 /// The least length from `least` up whose factors both libraries take at full speed; a multiple of 16.
 std::size_t fast_fft_length(std::size_t least);
 
+/// exp(-2 pi i k / length) for each k, for kernels that transform by themselves (kernels/common/group_fft.cl).
+std::vector<Complex> roots_of_unity(std::size_t length);
+
 /// The usual count for a complex transform: 5 n log2(n).
 double fft_flops(double elements);
 

@@ -1,0 +1,1 @@
+ridgeline_add_plugin(convolution convolution.cpp reference.cpp weights.cpp)

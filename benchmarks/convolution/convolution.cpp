@@ -1,0 +1,209 @@
+#include "reference.h"
+#include "sdk/benchmark.h"
+#include "sdk/test_card.h"
+
+namespace ridgeline::convolution {
+namespace {
+
+/// What the device's job and the host's share.
+struct Problem {
+    explicit Problem(Task& task) : weights(load_weights(task)), image(input_image(task)) {}
+
+    Work work(std::size_t taps) const {
+        const auto samples = static_cast<double>(image.values.size());
+        return {static_cast<double>(image.pixels()), 2 * static_cast<double>(taps) * samples,
+                2 * sizeof(float) * samples};
+    }
+
+    Image filtered(std::vector<float> result) const { return image.with_values(std::move(result), !weights.zero_sum); }
+
+    Preview preview(std::vector<float> result) const {
+        Picture after = filtered(std::move(result)).picture("Result");
+        after.caption = QString("%1 x %2 kernel").arg(weights.width).arg(weights.height);
+        return {image.picture("Input"), std::move(after)};
+    }
+
+    Weights weights;
+    Image image;
+};
+
+/// On the device a row starts at a multiple of `granule` floats, and the gap before the next repeats its last pixel.
+class DeviceConvolution final : public DeviceJob {
+public:
+    DeviceConvolution(Device& device, Task& task)
+        : device_(device), problem_(task), granule_(device.info().is_cpu() ? 32 : 4),
+          pitch_(divide_up(image().width, granule_) * granule_), input_(device.input<float>(pitch_ * rows())),
+          output_(device.output<float>(input_.size())) {
+        if (pitch_ == image().width) {
+            input_.write(image().values);
+        } else {
+            std::vector<float> padded;
+            for (const float* row = image().values.data(); padded.size() < input_.size(); row += image().width) {
+                padded.insert(padded.end(), row, row + image().width);
+                padded.insert(padded.end(), pitch_ - image().width, padded.back());
+            }
+            input_.write(padded);
+        }
+        load_passes();
+    }
+
+    /// A processor's work-item computes TILE rows at once. A GPU has about ITEMS work-items for each compute unit,
+    /// each of which walks down a strip, UNROLL rows in a turn: short strips suit memory, and long ones arithmetic.
+    Axes axes() const override {
+        if (device_.info().is_cpu())
+            return {{"TILE", {2, 4}}};
+        if (passes_.front().weights.taps() > 81)
+            return {{"ITEMS", {512, 384, 640, 1024, 2048}}, {"UNROLL", {1, 2}}, {"GROUP", {128, 64}}};
+        return {{"ITEMS", {8192, 1024, 2048, 4096, 16384, 32768}}, {"UNROLL", {4, 2, 1}}, {"GROUP", {128, 256, 64}}};
+    }
+
+    void build(const Variant& variant) override {
+        variant_ = variant;
+        for (Pass& pass : passes_) {
+            const Defines sides{{"TAPS_X", pass.weights.width}, {"TAPS_Y", pass.weights.height}};
+            pass.kernel = device_.info().is_cpu()
+                              ? device_.kernel("convolution/bands.cl", "convolve_band", sides + variant)
+                              : device_.kernel("convolution/strips.cl", "convolve_strip",
+                                               sides + Defines{{"UNROLL", variant.text("UNROLL")}});
+        }
+    }
+
+    void enqueue(Queue& queue) override {
+        if (passes_.size() == 1) {
+            enqueue(queue, "convolve", passes_[0], input_, output_);
+        } else {
+            enqueue(queue, "rows", passes_[0], input_, between_);
+            enqueue(queue, "columns", passes_[1], between_, output_);
+        }
+    }
+
+    Work work() const override {
+        return problem_.work(passes_[0].weights.taps() + (passes_.size() > 1 ? passes_[1].weights.taps() : 0));
+    }
+
+    Check check() override { return check_convolution(image(), problem_.weights, result()); }
+    Preview preview() override { return problem_.preview(result()); }
+
+    void save(const QString& path, const std::function<void()>& /*iterate*/) override {
+        write_image(path, problem_.filtered(result()));
+    }
+
+    bool adjust(const QString& parameter) override {
+        if (parameter != "kernel" && parameter != "size" && parameter != "passes")
+            return false;
+        problem_.weights = load_weights(device_.task());
+        load_passes();
+        build(variant_);
+        return true;
+    }
+
+private:
+    struct Pass {
+        Weights weights;
+        Buffer<float> taps;
+        Kernel kernel;
+    };
+
+    const Image& image() const { return problem_.image; }
+    std::size_t rows() const { return image().channels * image().height; }
+
+    void load_passes() {
+        passes_.clear();
+        for (const Weights& weights : split_into_passes(problem_.weights, device_.task()))
+            passes_.push_back(
+                {weights, device_.upload(std::vector<float>(weights.values.begin(), weights.values.end()))});
+        between_ = passes_.size() > 1 ? device_.output<float>(input_.size()) : Buffer<float>();
+    }
+
+    /// A work-item takes `run` rows. A launch takes as many runs as a slow compute unit ends in a tenth of a second.
+    void enqueue(Queue& queue, const char* stage, Pass& pass, const Buffer<float>& from, const Buffer<float>& to) {
+        constexpr std::size_t terms_a_unit = 1U << 31U;
+        const auto units = static_cast<std::size_t>(std::max(device_.info().compute_units, 1));
+        const bool cpu = device_.info().is_cpu();
+        const std::size_t across = cpu ? 1 : pitch_ / granule_;
+        const std::size_t strips = cpu ? 1 : variant_.count("ITEMS") * units / (across * image().channels);
+        const std::size_t affordable = std::max<std::size_t>(terms_a_unit / (pitch_ * pass.weights.taps()), 1) * units;
+        const std::size_t run =
+            cpu ? 16 : divide_up(std::min(image().height, affordable), std::max<std::size_t>(strips, 1));
+        const std::size_t runs = divide_up(image().height, run);
+        const std::size_t runs_a_launch = std::min<std::size_t>(divide_up(affordable, run), 65535);
+        for (std::size_t first = 0; first < runs * image().channels; first += runs_a_launch) {
+            const Range range({across, std::min(runs_a_launch, runs * image().channels - first)},
+                              {cpu ? 1 : variant_.count("GROUP"), 1});
+            queue.stage(stage, pass.kernel, range, from, pass.taps, to, static_cast<cl_int>(pitch_),
+                        static_cast<cl_int>(image().height), static_cast<cl_int>(run), static_cast<cl_int>(runs),
+                        static_cast<cl_int>(first));
+        }
+    }
+
+    std::vector<float> result() const {
+        std::vector<float> values = output_.download();
+        for (std::size_t row = 1; pitch_ > image().width && row < rows(); ++row)
+            std::memmove(&values[row * image().width], &values[row * pitch_], image().width * sizeof(float));
+        values.resize(image().values.size());
+        return values;
+    }
+
+    Device& device_;
+    Problem problem_;
+    std::size_t granule_;
+    std::size_t pitch_;
+    Buffer<float> input_;
+    Buffer<float> output_;
+    Buffer<float> between_;
+    std::vector<Pass> passes_;
+    Variant variant_;
+};
+
+class HostConvolution final : public HostJob {
+public:
+    explicit HostConvolution(Task& task)
+        : problem_(task), passes_(split_into_passes(problem_.weights, task)), result_(problem_.image.values.size()) {
+        if (passes_.size() > 1)
+            between_ = problem_.filtered(result_);
+    }
+
+    void run() override {
+        if (passes_.size() > 1)
+            convolve_on_host(problem_.image, passes_.front(), between_.values);
+        convolve_on_host(passes_.size() > 1 ? between_ : problem_.image, passes_.back(), result_);
+    }
+
+    Work work() const override {
+        return problem_.work(passes_[0].taps() + (passes_.size() > 1 ? passes_[1].taps() : 0));
+    }
+    Check check() override { return check_convolution(problem_.image, problem_.weights, result_); }
+    Preview preview() override { return problem_.preview(result_); }
+
+    void save(const QString& path, const std::function<void()>& /*iterate*/) override {
+        write_image(path, problem_.filtered(result_));
+    }
+
+private:
+    Problem problem_;
+    std::vector<Weights> passes_;
+    Image between_;
+    std::vector<float> result_;
+};
+
+} // namespace
+
+class Convolution final : public Benchmark {
+    Q_OBJECT
+    Q_PLUGIN_METADATA(IID RIDGELINE_PLUGIN_IID FILE "manifest.json")
+
+public:
+    std::unique_ptr<DeviceJob> on_device(Device& device, Task& task) const override {
+        return std::make_unique<DeviceConvolution>(device, task);
+    }
+    std::unique_ptr<HostJob> on_host(Task& task) const override { return std::make_unique<HostConvolution>(task); }
+    void validate(Task& task) const override {
+        split_into_passes(load_weights(task), task);
+        if (!task.input().isEmpty())
+            read_image(task.input());
+    }
+};
+
+} // namespace ridgeline::convolution
+
+#include "convolution.moc"

@@ -1,0 +1,1 @@
+ridgeline_add_plugin(fft-filter fft_filter.cpp filter.cpp pipelines.cpp)

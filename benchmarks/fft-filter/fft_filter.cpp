@@ -1,0 +1,133 @@
+#include "pipelines.h"
+#include "sdk/benchmark.h"
+#include "sdk/fft/fft.h"
+#include "sdk/test_card.h"
+
+namespace ridgeline::fft_filter {
+namespace {
+
+// Two transforms leave about 3e-7 of the input's size, and 2e-6 with a hardware sine.
+constexpr double tolerance = 2e-5;
+
+/// What the device's job and the host's share.
+struct Problem {
+    explicit Problem(Task& task) : band(task), image(input_image(task)), host(image) {}
+
+    /// Two real transforms cost about as much as a complex one.
+    Work work() const {
+        const auto pixels = static_cast<double>(image.pixels());
+        const auto channels = static_cast<double>(image.channels);
+        return {pixels, channels * fft_flops(pixels), channels * pixels * 2 * sizeof(float)};
+    }
+
+    /// Rounding errors follow the input's size, however little of it the filter keeps.
+    double input_size() const {
+        double squares = 0;
+        for (const double value : image.values)
+            squares += value * value;
+        return std::sqrt(squares / static_cast<double>(image.values.size()));
+    }
+
+    /// A band without the mean has another range than the image.
+    Image filtered(std::vector<float> result) const { return image.with_values(std::move(result), band.low == 0); }
+
+    Preview preview(std::vector<float> result) {
+        return {image.picture("Input"), host.spectrum(band), filtered(std::move(result)).picture("Result")};
+    }
+
+    Band band;
+    Image image;
+    HostFilter host;
+};
+
+class DeviceFilter final : public DeviceJob {
+public:
+    DeviceFilter(Device& device, Task& task)
+        : task_(task), problem_(task), pipeline_(make_pipeline(device, problem_.image)) {
+        pipeline_->set_band(problem_.band);
+    }
+
+    Axes axes() const override { return pipeline_->axes(); }
+    void build(const Variant& variant) override { pipeline_->build(variant); }
+    void enqueue(Queue& queue) override { pipeline_->enqueue(queue); }
+    Work work() const override { return problem_.work(); }
+    Preview preview() override { return problem_.preview(pipeline_->download()); }
+
+    Check check() override {
+        if (wanted_.empty())
+            wanted_ = problem_.host.filtered(problem_.band);
+        return compare(pipeline_->download(), wanted_, tolerance, problem_.input_size());
+    }
+
+    void save(const QString& path, const std::function<void()>& /*iterate*/) override {
+        write_image(path, problem_.filtered(pipeline_->download()));
+    }
+
+    bool adjust(const QString& parameter) override {
+        if (parameter != "mode" && !parameter.startsWith("cutoff"))
+            return false;
+        problem_.band = Band(task_);
+        pipeline_->set_band(problem_.band);
+        wanted_.clear();
+        return true;
+    }
+
+private:
+    Task& task_;
+    Problem problem_;
+    std::unique_ptr<Pipeline> pipeline_;
+    std::vector<float> wanted_;
+};
+
+class HostBaseline final : public HostJob {
+public:
+    explicit HostBaseline(Task& task) : problem_(task) {}
+
+    void run() override { result_ = problem_.host.filtered(problem_.band); }
+    Work work() const override { return problem_.work(); }
+    Preview preview() override { return problem_.preview(result_); }
+
+    /// The filter is a projection, so what it keeps and what it removes share the input's energy between them.
+    Check check() override {
+        Band below = problem_.band;
+        Band above = problem_.band;
+        below.high = std::exchange(below.low, 0);
+        above.low = std::exchange(above.high, 2);
+        double squares = 0;
+        for (const auto& part : {result_, problem_.host.filtered(below), problem_.host.filtered(above)})
+            for (const double value : part)
+                squares += value * value;
+        const std::array size{std::sqrt(squares / static_cast<double>(result_.size()))};
+        return compare(size, std::array{problem_.input_size()}, 0x1p-23);
+    }
+
+    void save(const QString& path, const std::function<void()>& /*iterate*/) override {
+        write_image(path, problem_.filtered(result_));
+    }
+
+private:
+    Problem problem_;
+    std::vector<float> result_;
+};
+
+} // namespace
+
+class FftFilter final : public Benchmark {
+    Q_OBJECT
+    Q_PLUGIN_METADATA(IID RIDGELINE_PLUGIN_IID FILE "manifest.json")
+
+public:
+    std::unique_ptr<DeviceJob> on_device(Device& device, Task& task) const override {
+        return std::make_unique<DeviceFilter>(device, task);
+    }
+    std::unique_ptr<HostJob> on_host(Task& task) const override { return std::make_unique<HostBaseline>(task); }
+    void validate(Task& task) const override {
+        [[maybe_unused]] const Band valid(task);
+        if (!task.input().isEmpty())
+            read_image(task.input());
+    }
+};
+
+} // namespace ridgeline::fft_filter
+
+#include "fft_filter.moc"

@@ -1,0 +1,169 @@
+#include "pipelines.h"
+
+#include "sdk/base/error.h"
+#include "sdk/fft/fft.h"
+
+#include <bit>
+
+namespace ridgeline::fft_filter {
+namespace {
+
+/// Any size, through VkFFT or clFFT. Two neighbouring pixels of an even row make one complex number, which halves
+/// the transforms.
+class LibraryPipeline final : public Pipeline {
+public:
+    LibraryPipeline(Device& device, const Image& image)
+        : Pipeline(device, image), paired_(image.width % 2 == 0), columns_(image.width / (paired_ ? 2 : 1)),
+          spectrum_(device.output<Complex>(columns_ * image.height * image.channels)),
+          masked_(device.output<Complex>(spectrum_.size())), roots_(device.upload(roots_of_unity(image.width))) {
+        // The libraries take no side of 1, but a lone column is a row as well.
+        FftShape shape{columns_ > 1 ? columns_ : image.height, columns_ > 1 ? image.height : 1, image.channels};
+        if (shape.width == 1)
+            return;
+        forward_.emplace(device, spectrum_, shape);
+        shape.direction = Direction::inverse;
+        inverse_.emplace(device, masked_, shape);
+    }
+
+    Axes axes() const override {
+        if (device_.info().is_cpu())
+            return {{"GROUP", {64}}};
+        return {{"GROUP", {256, 128}}};
+    }
+
+    void build(const Variant& variant) override {
+        group_ = variant.count("GROUP");
+        const Defines defines{{"PAIRED", paired_ ? 1 : 0}};
+        pack_ = device_.kernel("fft-filter/library.cl", "pack", defines);
+        mask_ = device_.kernel("fft-filter/library.cl", "mask", defines);
+        unpack_ = device_.kernel("fft-filter/library.cl", "unpack", defines);
+    }
+
+    void enqueue(Queue& queue) override {
+        const auto count = static_cast<cl_uint>(spectrum_.size());
+        queue.stage("pack", pack_, {count, group_}, pixels_, spectrum_, count);
+        if (forward_)
+            forward_->enqueue(queue, "fft");
+        queue.stage("mask", mask_, {count, group_}, spectrum_, kept_, roots_, masked_, count,
+                    static_cast<cl_uint>(columns_), static_cast<cl_uint>(image_.height),
+                    1 / static_cast<float>(columns_ * image_.height));
+        if (inverse_)
+            inverse_->enqueue(queue, "inverse-fft");
+        queue.stage("amplitude", unpack_, {count, group_}, masked_, amplitude_, count);
+    }
+
+private:
+    bool paired_;
+    std::size_t columns_;
+    Buffer<Complex> spectrum_;
+    Buffer<Complex> masked_;
+    Buffer<Complex> roots_;
+    std::optional<Fft> forward_;
+    std::optional<Fft> inverse_;
+    std::size_t group_ = 1;
+    Kernel pack_;
+    Kernel mask_;
+    Kernel unpack_;
+};
+
+/// Powers of two, in three launches that each read and write the image once.
+class FusedPipeline final : public Pipeline {
+public:
+    /// A work-item holds this many elements of a line, and a work-group the whole line.
+    static constexpr std::size_t held = 8;
+    static constexpr std::size_t widest_strip = 4;
+
+    static bool suits(const DeviceInfo& info, const Image& image) {
+        const auto fits = [&](std::size_t length) {
+            return std::has_single_bit(length) && held <= length && length <= 4096 &&
+                   length / held <= info.largest_work_group && length * 17 / 16 * sizeof(Complex) < info.local_memory;
+        };
+        return fits(image.width) && fits(image.height);
+    }
+
+    FusedPipeline(Device& device, const Image& image)
+        : Pipeline(device, image), row_roots_(device.upload(roots_of_unity(image.width))),
+          column_roots_(device.upload(roots_of_unity(image.height))),
+          half_(device.output<Complex>((image.width / 2 + widest_strip) * image.height * image.channels)) {}
+
+    /// Between the launches, STRIP columns lie together: more suit the rows' kernels, and fewer the columns'.
+    Axes axes() const override {
+        if (device_.info().is_cpu())
+            return {{"STRIP", {4}}};
+        return {{"STRIP", {2, 4, 1}}};
+    }
+
+    /// Throws Unsupported when a kernel's own limit is less than a line.
+    void build(const Variant& variant) override {
+        const Defines defines = variant + Defines{{"WIDTH", image_.width}, {"HEIGHT", image_.height}};
+        transform_rows_ = device_.kernel("fft-filter/fused.cl", "transform_rows", defines);
+        filter_columns_ = device_.kernel("fft-filter/fused.cl", "filter_columns", defines);
+        invert_rows_ = device_.kernel("fft-filter/fused.cl", "invert_rows", defines);
+        if (std::min(transform_rows_.largest_group, invert_rows_.largest_group) < image_.width / held ||
+            filter_columns_.largest_group < image_.height / held)
+            throw Unsupported("the fused kernels need larger work-groups than the device allows them");
+    }
+
+    void enqueue(Queue& queue) override {
+        const Range row_pairs(pixels_.size() / 2 / held, image_.width / held);
+        const Range columns((image_.width / 2 + 1) * image_.channels * image_.height / held, image_.height / held);
+        queue.stage("transform-rows", transform_rows_, row_pairs, pixels_, row_roots_, half_);
+        queue.stage("filter-columns", filter_columns_, columns, half_, column_roots_, kept_);
+        queue.stage("invert-rows", invert_rows_, row_pairs, half_, row_roots_, amplitude_);
+    }
+
+private:
+    Buffer<Complex> row_roots_;
+    Buffer<Complex> column_roots_;
+    Buffer<Complex> half_;
+    Kernel transform_rows_;
+    Kernel filter_columns_;
+    Kernel invert_rows_;
+};
+
+} // namespace
+
+Pipeline::Pipeline(Device& device, const Image& image)
+    : device_(device), image_(image), pixels_(device.upload(image.values)),
+      amplitude_(device.output<float>(pixels_.size())), kept_(device.input<cl_uint2>(image.width / 2 + 1)) {}
+
+void Pipeline::set_band(const Band& band) {
+    // The radial frequency rises with |ky|, so the bins below a limit come first.
+    const auto count_below = [&](std::size_t kx, double limit) {
+        Band below = band;
+        below.low = 0;
+        below.high = limit;
+        std::size_t count = 0;
+        for (std::size_t step = std::bit_ceil(image_.height); step > 0; step /= 2)
+            if (count + step <= image_.height / 2 + 1 && below.keeps(kx, count + step - 1, image_))
+                count += step;
+        return static_cast<cl_uint>(count);
+    };
+    std::vector<cl_uint2> kept;
+    for (std::size_t kx = 0; kx < kept_.size(); ++kx) {
+        const cl_uint first = count_below(kx, band.low);
+        kept.push_back({{first, count_below(kx, band.high) - first}});
+    }
+    kept_.write(kept);
+}
+
+std::unique_ptr<Pipeline> make_pipeline(Device& device, const Image& image) {
+    const QString choice = device.task().text("fft");
+    try {
+        if (choice == "auto" || choice == "fused") {
+            if (!FusedPipeline::suits(device.info(), image))
+                throw Unsupported("fft=fused needs sides that are powers of two from 8 to 4096, and work-groups of an "
+                                  "eighth of a side");
+            auto fused = std::make_unique<FusedPipeline>(device, image);
+            fused->build({{"STRIP", fused->axes().front().values.front()}});
+            device.task().resolve("fft", "fused");
+            return fused;
+        }
+    } catch (const Unsupported&) {
+        if (choice == "fused")
+            throw;
+    }
+    return std::make_unique<LibraryPipeline>(device, image);
+}
+
+} // namespace ridgeline::fft_filter

@@ -1,0 +1,151 @@
+// convolution and fft-filter, through `process`, against results that are known in closed form.
+
+#include "sdk/check.h"
+#include "sdk/formats/image.h"
+#include "tests/support/program.h"
+#include "tests/support/scratch.h"
+
+#include <QTest>
+
+#include <numbers>
+
+using namespace ridgeline;
+using namespace ridgeline::test;
+
+namespace {
+
+/// Runs `process` on an image, in a folder of its own.
+struct Filtering {
+    Filtering(const QString& benchmark, const Image& image, const Row& settings, const Environment& environment = {}) {
+        write_image(scratch.path("in.npy"), image);
+        QStringList arguments{"process", benchmark, scratch.path("in.npy"), scratch.path("out.npy")};
+        for (const auto [name, value] : settings.asKeyValueRange())
+            arguments << "--set"
+                      << name + '=' + (value.contains('\n') ? scratch.write("kernel.txt", value.toUtf8()) : value);
+        Program program(arguments, environment);
+        status = program.status();
+        errors = program.errors();
+        resolved = parse_pairs(program.output(), '\n');
+        if (status == 0)
+            result = read_image(scratch.path("out.npy"));
+    }
+
+    Scratch scratch;
+    int status = 0;
+    QString errors;
+    Row resolved;
+    Image result;
+};
+
+/// `wave(x, y)` in the first channel, and its multiples in the others.
+Image drawn(std::size_t width, std::size_t height, std::size_t channels, const auto& wave) {
+    Image image{width, height, channels, {}};
+    for (std::size_t channel = 1; channel <= channels; ++channel)
+        for (std::size_t y = 0; y < height; ++y)
+            for (std::size_t x = 0; x < width; ++x)
+                image.values.push_back(static_cast<float>(channel) * static_cast<float>(wave(int(x), int(y))));
+    return image;
+}
+
+} // namespace
+
+class FiltersTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void the_kernel_is_not_flipped_and_edges_are_clamped_data() {
+        QTest::addColumn<QString>("type");
+        QTest::newRow("cpu") << "cpu";
+        QTest::newRow("gpu") << "gpu";
+    }
+    void the_kernel_is_not_flipped_and_edges_are_clamped() {
+        QFETCH(QString, type);
+        const auto ramp = [](int x, int y) { return std::clamp(x, 0, 98) + 1000 * std::clamp(y, 0, 18); };
+        // Tall enough for the path of large kernels.
+        const QString kernel = "3 0 0 0 0\n" + QString("0 0 0 0 0\n").repeated(21) + "0 0 0 0 1\n";
+        const Filtering run("convolution", drawn(99, 19, 2, ramp), {{"kernel", kernel}}, with_fault(type));
+        QVERIFY2(run.status == 0, qPrintable(run.errors));
+        const auto wanted = [&](int x, int y) { return (3 * ramp(x - 2, y - 11) + ramp(x + 2, y + 11)) / 4.0; };
+        QCOMPARE(run.result.values, drawn(99, 19, 2, wanted).values);
+        QVERIFY(run.resolved["size"] == "5x23" && run.resolved["passes"] == "1");
+    }
+
+    void a_separable_kernel_takes_two_passes_and_a_zero_sum_divides_by_one() {
+        const auto slope = [](int x, int y) { return 3 * x + 7 * y; };
+        const QString as_saved = "\uFEFFSobel, over ten\r\n-0,1;0;0,1\r\n\r\n-0,2;0;0,2\r\n-0,1;0;0,1 # last\r\n";
+        const Filtering run("convolution", drawn(9, 4, 1, slope), {{"kernel", as_saved}});
+        QVERIFY2(run.status == 0, qPrintable(run.errors));
+        const Image wanted = drawn(9, 4, 1, [](int x, int) { return x == 0 || x == 8 ? 1.2 : 2.4; });
+        QVERIFY(compare(run.result.values, wanted.values, 1e-5).passed());
+        QCOMPARE(run.resolved["passes"], "2");
+    }
+
+    void refuses_a_bad_kernel_data() {
+        QTest::addColumn<Row>("settings");
+        QTest::addColumn<QString>("cause");
+        QTest::newRow("ragged") << Row{{"kernel", "1 2 1\n2 4\n1 2 1\n"}} << "ragged: line 2";
+        QTest::newRow("even") << Row{{"kernel", "1 1\n1 1\n"}} << "must be odd";
+        QTest::newRow("typo") << Row{{"kernel", "1 2 1\n2 x 2\n1 2 1\n"}} << "line 2";
+        QTest::newRow("too wide") << Row{{"kernel", QString("1 ").repeated(65) + '\n'}} << "63 x 63";
+        QTest::newRow("even size") << Row{{"kernel", "box"}, {"size", "4"}} << "must be odd";
+        QTest::newRow("not separable") << Row{{"kernel", "sharpen"}, {"passes", "2"}} << "two passes";
+    }
+    void refuses_a_bad_kernel() {
+        QFETCH(Row, settings);
+        QFETCH(QString, cause);
+        const Filtering run("convolution", {1, 1, 1, {1}}, settings);
+        QCOMPARE(run.status, 2);
+        VERIFY_CONTAINS(run.errors, cause);
+        QVERIFY(!run.scratch.names().contains("out.npy"));
+    }
+
+    void each_mode_keeps_its_waves_data() {
+        QTest::addColumn<int>("width");
+        QTest::addColumn<int>("height");
+        QTest::addColumn<QString>("library");
+        QTest::newRow("fused") << 16 << 8 << "fused";
+        QTest::newRow("paired") << 16 << 9 << "vkfft";
+        QTest::newRow("odd") << 17 << 8 << "vkfft";
+    }
+    void each_mode_keeps_its_waves() {
+        QFETCH(int, width);
+        QFETCH(int, height);
+        QFETCH(QString, library);
+        const auto wave = [&](int kx, int ky, int x, int y) {
+            return std::cos(2 * std::numbers::pi * (double(kx * x) / width + double(ky * y) / height) + 0.3);
+        };
+        // Their radial frequencies are about 0 and 0.06, 0.17, and 0.44 and more.
+        const auto low = [&](int x, int y) { return 5 + wave(1, 0, x, y); };
+        const auto middle = [&](int x, int y) { return 2 * wave(2, -1, x, y); };
+        const auto high = [&](int x, int y) { return wave(6, 2, x, y) + wave(8, 0, x, y) + wave(0, 4, x, y); };
+        const Image image =
+            drawn(width, height, 2, [&](int x, int y) { return low(x, y) + middle(x, y) + high(x, y); });
+        const QMap<QString, Image> wanted{
+            {"lowpass", drawn(width, height, 2, low)},
+            {"bandpass", drawn(width, height, 2, [&](int x, int y) { return std::abs(middle(x, y)); })},
+            {"highpass", drawn(width, height, 2, [&](int x, int y) { return std::abs(middle(x, y) + high(x, y)); })}};
+        for (const QString& mode : wanted.keys()) {
+            const Filtering run("fft-filter", image, {{"mode", mode}});
+            QVERIFY2(run.status == 0, qPrintable(run.errors));
+            QVERIFY2(compare(run.result.values, wanted[mode].values, 1e-5).passed(), qPrintable(mode));
+            QCOMPARE(run.resolved["fft"], library);
+        }
+    }
+
+    void a_bin_on_the_cutoff_is_high() {
+        const auto wave = [](int x, int) { return std::cos(2 * std::numbers::pi * x / 8); };
+        const Filtering run("fft-filter", drawn(16, 8, 2, wave), {});
+        const Image wanted = drawn(16, 8, 2, [&](int x, int y) { return std::abs(wave(x, y)); });
+        QVERIFY(compare(run.result.values, wanted.values, 1e-5).passed());
+    }
+
+    void clfft_points_to_vkfft_at_a_length_that_it_cannot_do() {
+        Program run = quick_run("fft-filter --set fft=clfft --set width=591 --set height=4");
+        VERIFY_STATUS(run, 0);
+        QCOMPARE(run.rows().at(0)["status"], "unsupported");
+        VERIFY_CONTAINS(run.rows().at(0)["message"], "VkFFT can");
+    }
+};
+
+QTEST_GUILESS_MAIN(FiltersTest)
+#include "filters_test.moc"
