@@ -1,0 +1,60 @@
+"""Runs Ridgeline beside each peer that is installed, on the same work, and prints the ratios."""
+
+import argparse
+import importlib
+import sys
+import tempfile
+from pathlib import Path
+
+from comparison import Comparison, Missing
+from product import Product
+
+PEERS = ("clpeak", "pytorch", "cub", "opencv", "skimage")
+COLUMNS = ("work", "Ridgeline", "peer", "peer's figure", "ratio", "share of the limit", "same result")
+
+
+def parse_arguments() -> argparse.Namespace:
+    root = Path(__file__).resolve().parents[2]
+    parser = argparse.ArgumentParser(prog="scripts/peers", description=__doc__)
+    parser.add_argument("peers", nargs="*", metavar="PEER", help=f"{', '.join(PEERS)}; all when none is named")
+    parser.add_argument("--program", type=Path, default=root / "build/bin/ridgeline")
+    parser.add_argument("--device", help="as for ridgeline run; the first GPU, or else the first device")
+    parser.add_argument("--only", default="", metavar="TEXT", help="only work whose name holds this")
+    parser.add_argument("--small", action="store_true", help="tiny work, which proves the script and measures nothing")
+    options = parser.parse_args()
+    if unknown := set(options.peers) - set(PEERS):
+        parser.error(f"no such peer: {', '.join(sorted(unknown))}")
+    if not options.program.is_file():
+        parser.error(f"{options.program} is not built; run scripts/run.sh devices, or give --program")
+    return options
+
+
+def print_row(cells: tuple[str, ...]) -> None:
+    print(f"| {' | '.join(cells)} |", flush=True)
+
+
+def main() -> int:
+    options = parse_arguments()
+    missing: list[str] = []
+    done: list[Comparison] = []
+    with tempfile.TemporaryDirectory() as scratch:
+        product = Product(options.program, Path(scratch), options.device, options.only, options.small)
+        print(f"{product.device['name']}, driver {product.device['driver']}\n")
+        print_row(COLUMNS)
+        print_row(("---",) * len(COLUMNS))
+        for peer in options.peers or PEERS:
+            try:
+                for comparison in importlib.import_module(f"with_{peer}").compare(product):
+                    print_row(comparison.cells())
+                    done.append(comparison)
+            except ModuleNotFoundError as cause:
+                missing.append(f"{peer}: the Python module {cause.name} is not installed")
+            except Missing as cause:
+                missing.append(f"{peer}: {cause}")
+    for line in missing:
+        print(f"\nNot run, {line}")
+    return 0 if all(comparison.agrees() for comparison in done) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,64 @@
+"""One row of the table, and the measures that every peer shares."""
+
+import statistics
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+
+
+class Missing(Exception):
+    """The peer cannot run here; the message says why."""
+
+
+@dataclass
+class Comparison:
+    work: str
+    peer: str
+    unit: str  # "ms", or a rate
+    ours: float
+    theirs: float
+    limit: str
+    distance: float | None  # between the two results; None for a peer that gives out no result
+    tolerance: float = 0
+
+    def agrees(self) -> bool:
+        return self.distance is None or self.distance <= self.tolerance
+
+    def cells(self) -> tuple[str, ...]:
+        ratio = self.theirs / self.ours if self.unit == "ms" else self.ours / self.theirs
+        if self.distance is None:
+            verdict = "the peer checks nothing"
+        else:
+            verdict = f"{'yes' if self.agrees() else 'NO'}, within {self.distance:.0e}"
+        ours, theirs = (f"{value:,.0f}" if value >= 1000 else f"{value:.3g}" for value in (self.ours, self.theirs))
+        shown = f"{ratio:.2f}" if self.agrees() else "none"
+        return self.work, f"{ours} {self.unit}", self.peer, f"{theirs} {self.unit}", shown, self.limit, verdict
+
+
+def distance(ours: Array, theirs: Array) -> float:
+    """The relative L2 distance; infinite between different shapes."""
+    if ours.shape != theirs.shape:
+        return float("inf")
+    return float(np.linalg.norm((ours - theirs).astype(np.float64)) / np.linalg.norm(theirs.astype(np.float64)))
+
+
+def median_ms(work: Callable[[], object], finish: Callable[[], object] = lambda: None) -> float:
+    """Times as Ridgeline does: warm, in batches of 20 ms or more, on the host's clock around finished work."""
+
+    def seconds(batch: int) -> float:
+        start = time.perf_counter()
+        for _ in range(batch):
+            work()
+        finish()
+        return (time.perf_counter() - start) / batch
+
+    seconds(1)
+    once = seconds(1)
+    count = 15 if once < 0.5 else 3
+    return 1e3 * statistics.median(seconds(max(1, round(0.02 / once))) for _ in range(count))
