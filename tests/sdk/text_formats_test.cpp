@@ -147,6 +147,7 @@ private slots:
         add_file("header and count", "//Z Y X\n2\n3 -2 1.5\n6 5.25 4\n");
         add_file("further columns", "1.5,-2,3,oak,7\n4,5.25,6,,2024-01-02\n");
         add_file("names", "Point ID;Northing;Easting;Z (m);nx\nP1;-2;1,5;3;0\nP2;5,25;4;6;1\n");
+        add_file("line break in a cell", "1.5,-2,3,\"an \"\"old\"\"\noak\"\n4,5.25,6,12\" pipe\n");
         add_file("index", ",x,y,z\n0,1.5,-2,3\n1,4,5.25,6\n");
         add_file("units", "# columns: id X [m] Y [m] Z [m]\n7 1.5 -2 3\n8 4 5.25 6\n");
         add_file("prose", "# holds x y z of a scan\n1.5 -2 3\n4 5.25 6\n");
@@ -167,6 +168,8 @@ private slots:
         const QByteArray binary = mixed_binary_ply(QDataStream::LittleEndian);
         add_bad_file("count", "3\n1 2 3\n", "cut off: its first number promises 3 points, but it holds 1");
         add_bad_file("two columns", "1 2\n", "line 1: column 3 is missing");
+        add_bad_file("summary", "id,x,y,z\n1,1,2,3\nTotal,1,2,3\n", "line 3: 'Total' marks a summary");
+        add_bad_file("open quote", "1,2,3,\"oak\n4,5,6,elm\n", "line 1: a quote is never closed");
         add_bad_file("no z", "x,y,weight\n1,2,3\n", "line 2: it has no z");
         add_bad_file("shifted", "1 2 3 9\n4 6 9\n", "line 2: it has 3 numbers, where the rows above have 4");
         add_bad_file("split decimals", "x,y,z\n1,5,2,5,3,5\n", "decimal commas need");

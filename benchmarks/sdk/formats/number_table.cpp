@@ -37,6 +37,14 @@ bool reads_as_title(std::string_view line) {
     return 2 * static_cast<std::size_t>(std::ranges::count_if(words, is_number)) <= words.size();
 }
 
+/// The label of a row that a spreadsheet's user adds below the data.
+bool names_a_summary(std::string_view cell) {
+    constexpr std::array labels{"total", "totals", "grand total", "sum", "mean", "average"};
+    return !table::starts_like_number(cell) && std::ranges::any_of(labels, [&](const char* label) {
+        return qstrnicmp(cell.data(), std::ssize(cell), label) == 0;
+    });
+}
+
 /// The columns that a line above the numbers names.
 struct Heading {
     std::vector<std::size_t> columns;
@@ -59,7 +67,7 @@ public:
 
     /// False at the end of the file.
     bool next_row() {
-        while (const auto whole = lines_.next_line()) {
+        while (const auto whole = next_record()) {
             const std::string_view text = table::in_ascii(*whole, ascii_);
             const std::string_view line = table::without_comment(text);
             if (line.find_first_not_of(" \t,;\"\x1a") == std::string_view::npos) {
@@ -84,6 +92,23 @@ public:
     std::span<const double> row() const { return row_; }
 
 private:
+    /// A line, joined with the next ones where a quoted cell has line breaks.
+    std::optional<std::string_view> next_record() {
+        constexpr std::size_t longest_record = 8192;
+        const auto line = lines_.next_line();
+        if (!line || line->find('"') == std::string_view::npos ||
+            !table::ends_within_quotes(table::without_comment(*line)))
+            return line;
+        const std::size_t first_line = lines_.line_number();
+        for (joined_ = *line; table::ends_within_quotes(joined_);) {
+            const auto next = lines_.next_line();
+            if (!next || joined_.size() > longest_record)
+                throw InputError(path_, QString("line %1: a quote is never closed").arg(first_line));
+            joined_.append(" ").append(*next);
+        }
+        return joined_;
+    }
+
     void note_heading(std::string_view line) {
         if (!rules_.place_of)
             return;
@@ -117,7 +142,7 @@ private:
         if (heading_fits(layout.cells)) {
             layout.columns = heading_->columns;
         } else {
-            while (separator != '\t' && layout.indent < cells_.size() && cells_[layout.indent].empty())
+            while (separator != '\t' && layout.indent + rules_.columns < cells_.size() && cells_[layout.indent].empty())
                 ++layout.indent;
             layout.columns.resize(rules_.columns);
             std::iota(layout.columns.begin(), layout.columns.end(), layout.indent);
@@ -193,6 +218,8 @@ private:
         }
         if (!problem.isEmpty())
             lines_.fail(problem);
+        if (!cells_.empty() && names_a_summary(cells_[0]))
+            lines_.fail(quoted_excerpt(cells_[0]) + " marks a summary and no data; remove the line");
         // A value too few or too many would shift others into the wanted columns.
         if (rules_.columns > 0 && width != layout_->cells)
             if (const auto count = leading_numbers(std::span(cells_).subspan(layout_->indent));
@@ -267,6 +294,7 @@ private:
     char mark_ = 0;
     QString doubt_; ///< about a number like 1,234; it stands unless another number shows a decimal comma
 
+    std::string joined_;
     std::string ascii_;
     Cells cells_;
     std::vector<std::pair<table::Number, std::string_view>> numbers_;

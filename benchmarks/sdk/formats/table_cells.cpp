@@ -122,6 +122,16 @@ std::string_view without_comment(std::string_view line) {
     return line;
 }
 
+bool ends_within_quotes(std::string_view line) {
+    bool quoted = false;
+    for (std::size_t index = line.find('"'); index != std::string_view::npos; index = line.find('"', index + 1)) {
+        // A quote within a word stands for inches; two in a row stand for one.
+        const bool may_open = index == 0 || std::string_view(",;\t\"").find(line[index - 1]) != std::string_view::npos;
+        quoted = !quoted && may_open;
+    }
+    return quoted;
+}
+
 std::string_view in_ascii(std::string_view line, std::string& storage) {
     unsigned char bits = 0;
     for (const char c : line)

@@ -21,6 +21,9 @@ std::size_t split(std::string_view line, char separator, Cells& cells);
 /// The line up to its comment, which starts at # or //.
 std::string_view without_comment(std::string_view line);
 
+/// Whether a cell starts with a double quote and the line ends before it does.
+bool ends_within_quotes(std::string_view line);
+
 /// The line with typographic minus signs and spaces as ASCII; `storage` holds it where it differs.
 std::string_view in_ascii(std::string_view line, std::string& storage);
 
