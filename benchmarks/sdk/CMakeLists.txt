@@ -24,6 +24,8 @@ add_library(ridgeline-sdk SHARED
     compute/opencl.cpp
     compute/program.cpp
     compute/queue.cpp
+    compute/radix_sort.cpp
+    compute/scan.cpp
     fft/clfft.cpp
     fft/fft.cpp
     fft/host_fft.cpp
