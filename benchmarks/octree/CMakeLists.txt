@@ -1,0 +1,1 @@
+ridgeline_add_plugin(octree canvas.cpp checks.cpp cloud.cpp export.cpp octree.cpp pipeline.cpp preview.cpp reference.cpp)
