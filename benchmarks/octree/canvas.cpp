@@ -45,6 +45,12 @@ void Canvas::shade() {
     }
 }
 
+void Canvas::dim() {
+    for (auto pixel = values_.begin(); pixel != values_.end(); pixel += 3)
+        for (int channel = 0; channel < 3; ++channel)
+            pixel[channel] += 0.25F * (background[channel] - pixel[channel]);
+}
+
 void Canvas::blend(int pixel, float distance, const Colour& colour, float opacity) {
     const float share = distance <= distances_[pixel] + 1 ? opacity : 0.1F * opacity;
     for (int channel = 0; channel < 3; ++channel)

@@ -29,6 +29,9 @@ public:
     /// Darkens pixels that lie behind their neighbours, which shows shape without normals (eye-dome lighting).
     void shade();
 
+    /// Moves every pixel toward the background, so that lines stand out.
+    void dim();
+
     /// An antialiased line, faint where it passes behind dots.
     void line(Spot from, Spot to, const Colour& colour, float opacity);
 

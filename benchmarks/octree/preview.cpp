@@ -77,9 +77,9 @@ void draw_box(Canvas& canvas, const Camera& camera, int dim, const Position& low
 
 Scene::Scene(const Cloud& cloud, std::span<const Code> cells)
     : dim_(cloud.grid.dim), point_count_(cloud.size()), node_count_(cells.size()), levels_(cloud.grid.bits) {
-    constexpr std::size_t most_points = 300000;
+    constexpr std::size_t most_drawn = 300000;
     const float unit = std::ldexp(1.0F, -cloud.grid.bits);
-    for (std::size_t point = 0; point < cloud.size(); point += (cloud.size() - 1) / most_points + 1) {
+    for (std::size_t point = 0; point < cloud.size(); point += (cloud.size() - 1) / most_drawn + 1) {
         Position& position = points_.emplace_back();
         for (int axis = 0; axis < 3; ++axis) {
             position[axis] = axis < dim_ ? (static_cast<float>(cloud.coordinates[axis][point]) + 0.5F) * unit : 0;
@@ -117,12 +117,16 @@ Preview Scene::draw(const Task& task) const {
     const QString sampled = points_.size() < point_count_ ? QString(", of which %1 are drawn").arg(points_.size()) : "";
     Preview preview{canvas.picture("Points", QString("%1 points").arg(point_count_) + sampled)};
 
-    // The chosen level stands out, and those above it fade.
+    // The chosen level stands out. Those above it are faint, and left out where they would be a mere haze.
+    constexpr std::size_t most_faint_cells = 2000;
+    canvas.dim();
     const int depth = std::min(task.integer("depth"), static_cast<int>(levels_.size()) - 1);
     for (int level = 0; level <= depth; ++level) {
+        if (level < depth && levels_[level].count > most_faint_cells)
+            continue;
         const Colour colour = level == depth ? Colour{1, 0.62F, 0.3F} : Colour{0.75F, 0.8F, 0.95F};
-        const float crowding = std::sqrt(1 + static_cast<float>(levels_[level].corners.size()) / 400);
-        const float opacity = (level == depth ? 0.6F : 0.16F) / (dim_ == 2 ? 1 : crowding);
+        const float crowding = std::sqrt(1 + static_cast<float>(levels_[level].corners.size()) / 600);
+        const float opacity = (level == depth ? 0.7F : 0.16F) / (dim_ == 2 ? 1 : crowding);
         for (const Position& corner : levels_[level].corners)
             draw_box(canvas, camera, dim_, corner, std::ldexp(1.0F, -level), colour, opacity);
     }
