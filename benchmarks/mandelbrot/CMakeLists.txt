@@ -1,0 +1,1 @@
+ridgeline_add_plugin(mandelbrot mandelbrot.cpp preview.cpp reference.cpp)
