@@ -1,0 +1,1 @@
+ridgeline_add_plugin(galaxy encounter.cpp galaxy.cpp preview.cpp reference.cpp)
