@@ -1,0 +1,1 @@
+ridgeline_add_plugin(raytrace raytrace.cpp reference.cpp scene.cpp)
