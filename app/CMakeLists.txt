@@ -1,27 +1,44 @@
 # Everything without a window. Only the worker links the SDK, and with it OpenCL.
 add_library(ridgeline-app STATIC
+    compare/bar_figures.cpp
+    compare/contender.cpp
+    compare/figure.cpp
+    compare/line_figures.cpp
+    compare/standings.cpp
+    compare/verdict.cpp
     protocol/frame.cpp
+    report/report.cpp
+    report/svg.cpp
     results/csv.cpp
+    results/csv_reader.cpp
+    results/history.cpp
     results/levels.cpp
     results/pending_file.cpp
     results/preview_folder.cpp
     results/result_files.cpp
+    results/result_reader.cpp
     results/roofline.cpp
     results/run_record.cpp
     results/statistics.cpp
     runner/catalog.cpp
+    runner/command_line.cpp
     runner/device_finder.cpp
     runner/device_selection.cpp
     runner/drivers.cpp
+    runner/explorer.cpp
     runner/plan.cpp
+    runner/reader_finder.cpp
     runner/runner.cpp
     runner/worker.cpp)
+qt_add_resources(ridgeline-app report PREFIX / BASE ${PROJECT_SOURCE_DIR}/resources
+    FILES ${PROJECT_SOURCE_DIR}/resources/report.html)
 target_include_directories(ridgeline-app PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(ridgeline-app PUBLIC ridgeline-base)
 set_source_files_properties(results/run_record.cpp PROPERTIES
     COMPILE_DEFINITIONS "RIDGELINE_VERSION=\"${PROJECT_VERSION}\";RIDGELINE_BUILD_TYPE=\"$<CONFIG>\"")
 
 add_library(ridgeline-measuring STATIC
+    worker/exploration.cpp
     worker/sampler.cpp
     worker/service.cpp
     worker/subject.cpp
@@ -33,12 +50,14 @@ target_link_libraries(ridgeline-worker PRIVATE ridgeline-measuring)
 set_target_properties(ridgeline-worker PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/ridgeline)
 
 add_executable(ridgeline
+    cli/compare.cpp
     cli/console.cpp
     cli/devices.cpp
     cli/interrupts.cpp
     cli/list.cpp
     cli/main.cpp
     cli/process.cpp
+    cli/report.cpp
     cli/result_table.cpp
     cli/run.cpp
     cli/supervise.cpp)

@@ -1,21 +1,31 @@
 add_library(ridgeline-ui STATIC
+    compare_page.cpp
+    history_page.cpp
     main_window.cpp
+    page.cpp
+    preview_page.cpp
     run_page.cpp
     theme.cpp
     models/benchmark_model.cpp
+    models/comparison_tables.cpp
     models/device_model.cpp
+    models/forecast.cpp
+    models/pictures.cpp
     models/result_model.cpp
-    widgets/case_chart.cpp
-    widgets/chart.cpp
+    models/run_library.cpp
+    widgets/contender_picker.cpp
+    widgets/explore_form.cpp
+    widgets/figure_view.cpp
+    widgets/histogram_view.cpp
+    widgets/light_table.cpp
+    widgets/picture_pane.cpp
     widgets/picture_view.cpp
-    widgets/preview_panel.cpp
     widgets/results_view.cpp
-    widgets/roofline_chart.cpp
     widgets/score_delegate.cpp
     widgets/settings_form.cpp
     widgets/setup_panel.cpp)
 qt_add_resources(ridgeline-ui style PREFIX / BASE ${PROJECT_SOURCE_DIR}/resources
-    FILES ${PROJECT_SOURCE_DIR}/resources/style.qss)
+    FILES ${PROJECT_SOURCE_DIR}/resources/style.qss ${PROJECT_SOURCE_DIR}/resources/ridgeline.png)
 target_link_libraries(ridgeline-ui PUBLIC ridgeline-app Qt6::Widgets PRIVATE QCustomPlotQt6::QCustomPlotQt6)
 ridgeline_conventions(ridgeline-ui)
 

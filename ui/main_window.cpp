@@ -1,43 +1,251 @@
 #include "ui/main_window.h"
 
+#include "app/compare/figure.h"
+#include "app/results/result_reader.h"
+#include "sdk/base/error.h"
+#include "ui/theme.h"
+
+#include <QActionGroup>
+#include <QBoxLayout>
 #include <QDropEvent>
 #include <QFileDialog>
 #include <QMenuBar>
 #include <QMessageBox>
 #include <QMimeData>
 #include <QScreen>
+#include <QSettings>
+#include <QSplitter>
+#include <QStackedWidget>
+#include <QTabBar>
+#include <QToolButton>
 
 namespace ridgeline {
+namespace {
 
-MainWindow::MainWindow(QWidget* parent) : QMainWindow(parent), run_page_(new RunPage(Catalog::installed())) {
+const QStringList page_titles{"Run", "Compare", "Preview", "History"};
+
+void add_theme_menu(QMenu& view) {
+    QMenu* menu = view.addMenu("&Theme");
+    auto* group = new QActionGroup(menu);
+    const QStringList names{"System", "Light", "Dark"};
+    const qsizetype remembered = std::max<qsizetype>(names.indexOf(QSettings().value("theme").toString()), 0);
+    for (const QString& name : names) {
+        const auto theme = static_cast<Theme>(names.indexOf(name));
+        QAction* action = group->addAction(menu->addAction('&' + name, menu, [name, theme] {
+            QSettings().setValue("theme", name);
+            apply_theme(theme);
+        }));
+        action->setObjectName(name.toLower());
+        action->setCheckable(true);
+        action->setChecked(name == names[remembered]);
+    }
+    apply_theme(static_cast<Theme>(remembered));
+}
+
+void show_about(QWidget* window) {
+    QMessageBox::about(
+        window, "About Ridgeline",
+        QString("<h3>Ridgeline %1</h3><p>How fast is this OpenCL device at real work, and is the answer "
+                "right?</p><p>Free software under the GNU GPL, version 3 or later, with no warranty. Made "
+                "with Qt, QCustomPlot, VkFFT, clFFT, FFTW, HDF5, libtiff, libpng, libjpeg and stb.</p>")
+            .arg(ridgeline_version()));
+}
+
+} // namespace
+
+MainWindow::MainWindow()
+    : catalog_(Catalog::installed()), run_page_(new RunPage(catalog_, library_)),
+      compare_page_(new ComparePage(catalog_, library_)), preview_page_(new PreviewPage(catalog_)),
+      history_page_(new HistoryPage(library_)), tabs_(new QTabBar), pages_(new QStackedWidget),
+      news_(make_label("news")), banner_(new QFrame), complaint_(make_label("complaint")) {
     setWindowTitle("Ridgeline");
-    setCentralWidget(run_page_);
+    setCentralWidget(make_body());
     setAcceptDrops(true);
     make_menus();
-    resize(QSize(1360, 840).boundedTo(screen()->availableSize()));
+    connect_pages();
+    complain(catalog_.problems().join('\n'));
+    finder_.start();
+
+    const QSettings settings;
+    if (!restoreGeometry(settings.value("layout/window").toByteArray()))
+        resize(QSize(1360, 840).boundedTo(screen()->availableSize()));
+    for (QSplitter* splitter : findChildren<QSplitter*>())
+        splitter->restoreState(settings.value("layout/" + splitter->objectName()).toByteArray());
+}
+
+// The pages refer to the catalog and the library, which would otherwise go first.
+MainWindow::~MainWindow() {
+    delete takeCentralWidget();
+}
+
+QWidget* MainWindow::make_body() {
+    tabs_->setObjectName("pages");
+    tabs_->setDrawBase(false);
+    tabs_->setExpanding(false);
+    for (Page* page : std::initializer_list<Page*>{run_page_, compare_page_, preview_page_, history_page_})
+        tabs_->addTab(page_titles[pages_->addWidget(page)]);
+    news_->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
+    news_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    auto* top = new QHBoxLayout;
+    top->addWidget(tabs_);
+    top->addWidget(news_, 1);
+
+    complaint_->setWordWrap(true);
+    complaint_->setTextInteractionFlags(Qt::TextSelectableByMouse);
+    auto* dismiss = new QToolButton;
+    dismiss->setText("×");
+    dismiss->setToolTip("Dismiss");
+    dismiss->setAutoRaise(true);
+    connect(dismiss, &QToolButton::clicked, this, [this] { complain({}); });
+    banner_->setObjectName("banner");
+    auto* banner = new QHBoxLayout(banner_);
+    banner->setContentsMargins(10, 3, 3, 3);
+    banner->addWidget(complaint_, 1);
+    banner->addWidget(dismiss, 0, Qt::AlignTop);
+
+    auto* body = new QWidget;
+    auto* layout = new QVBoxLayout(body);
+    layout->setContentsMargins(10, 2, 10, 10);
+    layout->addLayout(top);
+    layout->addWidget(pages_, 1);
+    layout->addWidget(banner_); // below, so that it moves no control from under the pointer
+    return body;
 }
 
 void MainWindow::make_menus() {
     QMenu* file = menuBar()->addMenu("&File");
-    file->addAction("&Open input…", QKeySequence::Open, this, [this] {
-        if (const QString path = QFileDialog::getOpenFileName(this, "Open an input file"); !path.isEmpty())
-            run_page_->use_input(path);
-    });
-    file->addAction("&Export results…", QKeySequence::Save, run_page_, &RunPage::ask_to_export);
+    file->addAction("&Open results or input…", QKeySequence::Open, this, &MainWindow::ask_to_open);
+    file->addAction("&Save what this page shows…", QKeySequence::Save, this, [this] { page().ask_to_save(); });
     file->addSeparator();
     file->addAction("&Quit", QKeySequence("Ctrl+Q"), this, &QWidget::close);
 
     QMenu* run = menuBar()->addMenu("&Run");
-    run->addAction("&Start", QKeySequence("Ctrl+R"), run_page_, &RunPage::start);
-    run->addAction("S&top", QKeySequence(Qt::Key_Escape), run_page_, &RunPage::stop);
-
-    menuBar()->addMenu("&Help")->addAction("&About Ridgeline", this, [this] {
-        QMessageBox::about(this, "About Ridgeline",
-                           QString("<h3>Ridgeline %1</h3><p>How fast is this OpenCL device at real work, and is the "
-                                   "answer right?</p><p>Free software under the GNU GPL, version 3 or later, with no "
-                                   "warranty. Made with Qt, QCustomPlot, VkFFT, clFFT, FFTW, libtiff and HDF5.</p>")
-                               .arg(ridgeline_version()));
+    run->addAction("&Start", QKeySequence("Ctrl+R"), this, [this] {
+        show_page(*run_page_);
+        run_page_->start();
     });
+    run->addAction("S&top", QKeySequence(Qt::Key_Escape), this, [this] {
+        run_page_->stop();
+        if (&page() == preview_page_)
+            preview_page_->stop_all();
+    });
+    run->addAction("&Copy as command", QKeySequence("Ctrl+Shift+C"), run_page_, &RunPage::copy_as_command);
+
+    QMenu* view = menuBar()->addMenu("&View");
+    for (int index = 0; index < page_titles.size(); ++index)
+        view->addAction('&' + page_titles[index], QKeySequence(QString("Ctrl+%1").arg(index + 1)), this,
+                        [this, index] { tabs_->setCurrentIndex(index); });
+    view->addSeparator();
+    add_theme_menu(*view);
+    menuBar()->addMenu("&Help")->addAction("&About Ridgeline", this, [this] { show_about(this); });
+}
+
+void MainWindow::connect_pages() {
+    connect(tabs_, &QTabBar::currentChanged, this, [this](int index) {
+        if (pages_->widget(index) == compare_page_ || pages_->widget(index) == history_page_)
+            library_.scan_history();
+        pages_->setCurrentIndex(index);
+    });
+    for (const Page* page : findChildren<Page*>()) {
+        connect(page, &Page::announced, news_, &QLabel::setText);
+        connect(page, &Page::complained, this, [this, page](const QString& message) {
+            if (!message.isEmpty() || complainer_ == page || page == run_page_) {
+                complain(message);
+                complainer_ = page;
+            }
+        });
+    }
+    connect(&library_, &RunLibrary::complained, this, &MainWindow::complain);
+    connect(&finder_, &DeviceFinder::found, this, [this](const Inventory& inventory) {
+        run_page_->set_devices(inventory.devices);
+        preview_page_->set_devices(inventory.devices);
+        QStringList notices = QStringList(complaint_->text()) + inventory.notices;
+        if (inventory.devices.empty())
+            notices.append(installation_advice());
+        complain(notices.join('\n').trimmed());
+    });
+    connect(run_page_, &RunPage::started, this, [this] { preview_page_->set_paused(true); });
+    connect(run_page_, &RunPage::kept, this, [this](const QString& path) { compare_page_->compare({path}, true); });
+    connect(run_page_, &RunPage::finished, this, [this](bool compared) {
+        preview_page_->set_paused(false);
+        if (compared && &page() == run_page_)
+            show_page(*compare_page_);
+    });
+    connect(compare_page_, &ComparePage::open_asked, this, &MainWindow::ask_to_open);
+    connect(preview_page_, &PreviewPage::open_asked, this, &MainWindow::ask_to_open);
+    connect(preview_page_, &PreviewPage::opened, this, [this](const QString& benchmark, const QString& path) {
+        run_page_->use_input(benchmark, path);
+        show_page(*preview_page_);
+    });
+    connect(history_page_, &HistoryPage::reopen_asked, this, [this](const RunRecord& record, const QString& title) {
+        if (run_page_->show_run(record, title))
+            show_page(*run_page_);
+    });
+    connect(history_page_, &HistoryPage::compare_asked, this, [this](const QStringList& paths) {
+        compare_page_->compare(paths, true);
+        show_page(*compare_page_);
+    });
+}
+
+Page& MainWindow::page() const {
+    return static_cast<Page&>(*pages_->currentWidget());
+}
+
+void MainWindow::show_page(const Page& page) {
+    tabs_->setCurrentIndex(pages_->indexOf(&page));
+}
+
+void MainWindow::complain(const QString& message) {
+    complainer_ = nullptr;
+    complaint_->setText(shortened(message, 900));
+    banner_->setVisible(!message.isEmpty());
+}
+
+void MainWindow::open(const QStringList& paths) {
+    QStringList opened;
+    QStringList refusals;
+    complain({});
+    for (const QString& path : paths) {
+        try {
+            if (looks_like_results(path))
+                opened.append(library_.open(path));
+            else
+                preview_page_->open_input(path);
+        } catch (const InputError& failure) {
+            refusals.append(failure.message());
+        }
+    }
+    if (!opened.isEmpty()) {
+        compare_page_->compare(opened, false);
+        show_page(*compare_page_);
+    }
+    if (!refusals.isEmpty())
+        complain(refusals.join('\n'));
+}
+
+void MainWindow::ask_to_open() {
+    QStringList filters{"All files (*)", "Results (*.csv *.json)"};
+    for (const Plugin& plugin : catalog_.plugins()) {
+        QStringList extensions = plugin.manifest.input.value_or(FileKind{}).extensions;
+        extensions.removeAll("/");
+        if (!extensions.isEmpty())
+            filters.append(QString("%1 (*.%2)").arg(plugin.manifest.title, extensions.join(" *.")));
+    }
+    QSettings settings;
+    const QStringList paths =
+        QFileDialog::getOpenFileNames(this, "Open", settings.value("folder").toString(), filters.join(";;"));
+    if (paths.isEmpty())
+        return;
+    settings.setValue("folder", QFileInfo(paths.front()).path());
+    open(paths);
+}
+
+void MainWindow::closeEvent(QCloseEvent* /*event*/) {
+    run_page_->stop();
+    QSettings settings;
+    settings.setValue("layout/window", saveGeometry());
+    for (const QSplitter* splitter : findChildren<QSplitter*>())
+        settings.setValue("layout/" + splitter->objectName(), splitter->saveState());
 }
 
 void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
@@ -46,8 +254,10 @@ void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
 }
 
 void MainWindow::dropEvent(QDropEvent* event) {
+    QStringList paths;
     for (const QUrl& url : event->mimeData()->urls())
-        run_page_->use_input(url.toLocalFile());
+        paths.append(url.toLocalFile());
+    open(paths);
 }
 
 } // namespace ridgeline

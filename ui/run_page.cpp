@@ -1,14 +1,18 @@
 #include "ui/run_page.h"
 
-#include "app/results/result_files.h"
+#include "app/compare/standings.h"
+#include "app/results/history.h"
+#include "app/runner/command_line.h"
 #include "sdk/base/error.h"
 #include "sdk/base/units.h"
+#include "ui/models/run_library.h"
 #include "ui/theme.h"
 #include "ui/widgets/results_view.h"
 #include "ui/widgets/setup_panel.h"
 
+#include <QClipboard>
 #include <QComboBox>
-#include <QFileDialog>
+#include <QGuiApplication>
 #include <QProgressBar>
 #include <QPushButton>
 #include <QVBoxLayout>
@@ -18,44 +22,42 @@ namespace {
 
 constexpr int progress_steps = 1000;
 
-QPushButton* make_button(const QString& object_name, const QString& text, const QString& tip) {
-    auto* button = new QPushButton(text);
-    button->setObjectName(object_name);
-    button->setToolTip(tip);
-    return button;
-}
-
 } // namespace
 
-RunPage::RunPage(Catalog catalog, QWidget* parent)
-    : QWidget(parent), catalog_(std::move(catalog)), results_(new ResultModel(this)), setup_(new SetupPanel(catalog_)),
+RunPage::RunPage(const Catalog& catalog, RunLibrary& library)
+    : catalog_(catalog), library_(library), results_(new ResultModel(this)), setup_(new SetupPanel(catalog_)),
       start_(make_button("start", "Start", "Run the ticked benchmarks on the ticked devices (Ctrl+R)")),
       stop_(make_button("stop", "Stop", "End the run; finished rows are kept (Esc)")),
       export_(make_button("export", "Export…", "Save the results as CSV or JSON (Ctrl+S)")), preset_(new QComboBox),
-      status_(make_label("status")), progress_(new QProgressBar), banner_(make_label("banner")) {
-    auto* body = new QSplitter;
-    body->addWidget(setup_);
-    body->addWidget(new ResultsView(results_));
-    body->setChildrenCollapsible(false);
-    body->setHandleWidth(8);
+      status_(make_label("status", "Looking for devices…")), time_left_(make_quiet_label()),
+      progress_(new QProgressBar) {
+    QSplitter* body = make_splitter("run", Qt::Horizontal, {setup_, new ResultsView(results_)}, {330, 930});
     body->setStretchFactor(1, 1);
-    body->setSizes({330, 930});
-    banner_->setWordWrap(true);
-    banner_->setTextInteractionFlags(Qt::TextSelectableByMouse);
-
     auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins(10, 6, 10, 10);
-    layout->setSpacing(8);
+    layout->setContentsMargins({});
     layout->addLayout(make_controls());
-    layout->addWidget(banner_);
     layout->addWidget(body, 1);
 
     runner_.set_roof_cases(plan_roof(catalog_));
-    listen_to_runner();
-    connect(&finder_, &DeviceFinder::found, this, &RunPage::show_inventory);
-    finder_.start();
-    status_->setText("Looking for devices…");
-    show_banner(catalog_.problems().join('\n'));
+    connect(&runner_, &Runner::case_started, this, [this](const Result& row) {
+        // The earlier results stay until the new run has proved that it can start.
+        if (runner_.record().results.empty())
+            results_->clear();
+        results_->begin(row);
+        subject_ = QString("%1 of %2: %3 on %4, ")
+                       .arg(runner_.record().results.size() + 1)
+                       .arg(runner_.planned_rows())
+                       .arg(case_name(row), row.device);
+        phase_ = "starting";
+    });
+    connect(&runner_, &Runner::progressed, this, [this](const Progress& progress) { phase_ = progress.phase; });
+    connect(&runner_, &Runner::sampled, results_, &ResultModel::add_sample);
+    connect(&runner_, &Runner::previewed, results_, &ResultModel::set_preview);
+    connect(&runner_, &Runner::case_finished, this, &RunPage::take_row);
+    connect(&runner_, &Runner::refused, this, &Page::complained);
+    connect(&runner_, &Runner::finished, this, &RunPage::conclude);
+    ticker_.setInterval(250);
+    connect(&ticker_, &QTimer::timeout, this, &RunPage::show_progress);
     update_controls();
 }
 
@@ -66,18 +68,23 @@ QLayout* RunPage::make_controls() {
     connect(preset_, &QComboBox::currentIndexChanged, this,
             [this](int index) { setup_->set_preset(static_cast<Preset>(index)); });
     setup_->set_preset(Preset::quick);
+    QPushButton* copy = make_button("copy", "Copy as command", "The same run for a terminal (Ctrl+Shift+C)");
     connect(start_, &QPushButton::clicked, this, &RunPage::start);
     connect(stop_, &QPushButton::clicked, this, &RunPage::stop);
-    connect(export_, &QPushButton::clicked, this, &RunPage::ask_to_export);
+    connect(copy, &QPushButton::clicked, this, &RunPage::copy_as_command);
+    connect(export_, &QPushButton::clicked, this, &RunPage::ask_to_save);
     progress_->setRange(0, progress_steps);
     progress_->setValue(0);
     progress_->setTextVisible(false);
     status_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    time_left_->setObjectName("time-left");
 
-    auto* state = new QVBoxLayout;
-    state->setSpacing(3);
-    state->addWidget(status_);
-    state->addWidget(progress_);
+    auto* state = new QGridLayout;
+    state->setVerticalSpacing(3);
+    state->setColumnStretch(0, 1);
+    state->addWidget(status_, 0, 0);
+    state->addWidget(time_left_, 0, 1);
+    state->addWidget(progress_, 1, 0, 1, 2);
     auto* controls = new QHBoxLayout;
     controls->addWidget(start_);
     controls->addWidget(stop_);
@@ -85,57 +92,16 @@ QLayout* RunPage::make_controls() {
     controls->addSpacing(12);
     controls->addLayout(state, 1);
     controls->addSpacing(12);
+    controls->addWidget(copy);
     controls->addWidget(export_);
     return controls;
 }
 
-void RunPage::listen_to_runner() {
-    connect(&runner_, &Runner::case_started, this, [this](const Result& row) {
-        // The earlier results stay until the new run has proved that it can start.
-        if (runner_.record().results.empty())
-            results_->clear();
-        results_->begin(row, setup_->devices().colour_of(row.device_id));
-        subject_ = QString("%1 of %2: %3 %4 on %5, ")
-                       .arg(runner_.record().results.size() + 1)
-                       .arg(runner_.planned_rows())
-                       .arg(row.benchmark, row.title(), row.device);
-        show_progress({"starting", 0});
-    });
-    connect(&runner_, &Runner::progressed, this, &RunPage::show_progress);
-    connect(&runner_, &Runner::sampled, results_, &ResultModel::add_sample);
-    connect(&runner_, &Runner::previewed, results_, &ResultModel::set_preview);
-    connect(&runner_, &Runner::case_finished, this, [this](const Result& row) {
-        shown_ = runner_.record();
-        results_->set_limits(shown_.roofs, shown_.levels);
-        results_->finish(row);
-        subject_.clear();
-        update_controls();
-    });
-    connect(&runner_, &Runner::refused, this, &RunPage::show_banner);
-    connect(&runner_, &Runner::finished, this, [this] {
-        const std::vector<Result>& rows = runner_.record().results;
-        const bool whole =
-            rows.size() == runner_.planned_rows() && std::ranges::count(rows, Status::cancelled, &Result::status) == 0;
-        results_->drop_unfinished();
-        setup_->refresh_properties();
-        progress_->setValue(whole ? progress_steps : 0);
-        status_->setText(rows.empty() ? "Nothing was run"
-                                      : QString("%1 after %2: %3")
-                                            .arg(whole ? "Finished" : "Stopped", readable_seconds(stopwatch_.seconds()),
-                                                 tally(rows)));
-        update_controls();
-    });
-}
-
-void RunPage::show_inventory(const Inventory& inventory) {
+void RunPage::set_devices(const std::vector<DeviceInfo>& devices) {
     devices_known_ = true;
-    setup_->set_devices(inventory.devices);
-    const std::size_t count = inventory.devices.size();
-    status_->setText(count == 1 ? "Ready: 1 device" : QString("Ready: %1 devices").arg(count));
-    QStringList notices = QStringList(banner_->text()) + inventory.notices;
-    if (count == 0)
-        notices.append(installation_advice());
-    show_banner(notices.join('\n').trimmed());
+    setup_->set_devices(devices);
+    status_->setText(devices.size() == 1 ? "Ready: 1 device. Tick host as well for a speed-up over plain C++."
+                                         : QString("Ready: %1 devices").arg(devices.size()));
     update_controls();
     start_->setFocus();
 }
@@ -143,66 +109,111 @@ void RunPage::show_inventory(const Inventory& inventory) {
 void RunPage::start() {
     if (!start_->isEnabled())
         return;
-    try {
-        const std::vector<Request> cases = setup_->plan();
+    attempt([&] {
+        std::vector<Request> cases;
+        for (const RunOptions& options : setup_->options())
+            std::ranges::move(plan_run(catalog_, options), std::back_inserter(cases));
         const std::vector<DeviceInfo> devices = setup_->devices().ticked();
         if (cases.empty() || devices.empty())
             throw InputError(cases.empty() ? "Tick a benchmark to run." : "Tick a device to run on.");
-        show_banner({});
-        stopwatch_ = {};
+        emit complained({});
+        emit started();
+        forecast_ = Forecast(cases, devices);
         progress_->setValue(0);
         subject_.clear();
+        phase_ = "Checking the settings…";
         runner_.start(cases, devices, Runner::default_timeout);
-        show_progress({"Checking the settings…", 0});
-    } catch (const Error& failure) {
-        show_banner(failure.message());
-    }
+        ticker_.start();
+        show_progress();
+    });
     update_controls();
 }
 
-void RunPage::use_input(const QString& path) {
-    try {
-        setup_->use_input(path);
-    } catch (const InputError& failure) {
-        show_banner(failure.message());
+void RunPage::take_row(const Result& row) {
+    shown_ = runner_.record();
+    results_->set_limits(shown_.roofs, shown_.levels);
+    results_->finish(row);
+    forecast_.finish(row);
+    subject_.clear();
+    attempt([&] { library_.keep(shown_); });
+    if (shown_.results.size() == 1)
+        emit kept(history_path(shown_));
+    if (shown_.devices.size() > 1 && row.device_id == shown_.devices.back().id && !row.point)
+        if (const Standings standings(contenders_of(shown_, {}), std::nullopt); standings.mean(0))
+            emit announced("So far: " + standings.headline());
+    update_controls();
+}
+
+void RunPage::conclude() {
+    const std::vector<Result>& rows = runner_.record().results;
+    const bool whole =
+        rows.size() == runner_.planned_rows() && std::ranges::count(rows, Status::cancelled, &Result::status) == 0;
+    ticker_.stop();
+    forecast_.remember();
+    results_->drop_unfinished();
+    setup_->refresh_properties();
+    progress_->setValue(whole ? progress_steps : 0);
+    time_left_->clear();
+    status_->setText(
+        rows.empty() ? "Nothing was run"
+                     : QString("%1 after %2: %3")
+                           .arg(whole ? "Finished" : "Stopped", readable_seconds(forecast_.seconds()), tally(rows)));
+    update_controls();
+    emit announced({});
+    emit finished(whole && runner_.record().devices.size() > 1);
+}
+
+bool RunPage::show_run(const RunRecord& record, const QString& title) {
+    if (runner_.running()) {
+        emit complained("A run is under way; stop it, or wait for its end, to open another here.");
+        return false;
     }
+    results_->show_run(shown_ = record);
+    status_->setText(title + ": " + tally(record.results));
+    progress_->setValue(0);
+    update_controls();
+    return true;
+}
+
+void RunPage::use_input(const QString& benchmark, const QString& path) {
+    setup_->use_input(benchmark, path);
+}
+
+void RunPage::copy_as_command() {
+    attempt([&] {
+        const std::vector<RunOptions> runs = setup_->options();
+        for (const RunOptions& options : runs)
+            plan_run(catalog_, options);
+        QStringList devices;
+        for (const DeviceInfo& device : setup_->devices().ticked())
+            devices.append(device.id);
+        if (runs.empty() || devices.isEmpty())
+            throw InputError("Tick a benchmark and a device first.");
+        const QString command =
+            as_command(catalog_, runs, setup_->devices().ticked_as_usual() ? QStringList() : devices);
+        QGuiApplication::clipboard()->setText(command);
+        emit announced("Copied: " + command);
+    });
 }
 
 void RunPage::export_results(const QString& path) {
-    try {
-        const bool as_json = path.endsWith(".json", Qt::CaseInsensitive);
-        ResultFile file(path, as_json ? ResultFile::Format::json : ResultFile::Format::csv);
-        file.update(shown_);
-        file.finish(shown_);
-        status_->setText("Saved " + path);
-    } catch (const InputError& failure) {
-        show_banner(failure.message());
-    }
+    if (attempt([&] { export_run(shown_, path); }))
+        emit announced("Saved " + path);
 }
 
-void RunPage::ask_to_export() {
+void RunPage::ask_to_save() {
     if (!export_->isEnabled())
         return;
-    QFileDialog dialog(this, "Export the results", "ridgeline-" + shown_.run_id, "CSV (*.csv);;JSON (*.json)");
-    dialog.setAcceptMode(QFileDialog::AcceptSave);
-    dialog.setDefaultSuffix("csv");
-    connect(&dialog, &QFileDialog::filterSelected, this,
-            [&](const QString& filter) { dialog.setDefaultSuffix(filter.startsWith("JSON") ? "json" : "csv"); });
-    if (dialog.exec() == QDialog::Accepted)
-        export_results(dialog.selectedFiles().value(0));
+    if (const QString path = ask_for_save_path(this, "Export the results", "ridgeline-" + shown_.run_id,
+                                               {"CSV (*.csv)", "JSON (*.json)"});
+        !path.isEmpty())
+        export_results(path);
 }
 
-void RunPage::show_progress(const Progress& progress) {
-    status_->setText(subject_ + progress.phase);
-    const auto done = static_cast<double>(runner_.record().results.size());
-    const auto value =
-        static_cast<int>(progress_steps * (done + progress.fraction) / static_cast<double>(runner_.planned_rows()));
-    progress_->setValue(std::max(value, progress_->value())); // each phase counts from 0
-}
-
-void RunPage::show_banner(const QString& message) {
-    banner_->setText(message);
-    banner_->setVisible(!message.isEmpty());
+void RunPage::show_progress() {
+    status_->setText(subject_ + phase_);
+    time_left_->setText(forecast_.time_left());
+    progress_->setValue(std::max(static_cast<int>(progress_steps * forecast_.fraction()), progress_->value()));
 }
 
 void RunPage::update_controls() {

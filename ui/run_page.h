@@ -3,47 +3,62 @@
 #include "app/runner/catalog.h"
 #include "app/runner/device_finder.h"
 #include "app/runner/runner.h"
-
-#include <QWidget>
+#include "ui/models/forecast.h"
+#include "ui/page.h"
 
 class QComboBox;
 class QLabel;
-class QLayout;
 class QProgressBar;
 class QPushButton;
 
 namespace ridgeline {
 
 class ResultModel;
+class RunLibrary;
 class SetupPanel;
 
 /// Sets up a run, starts and stops it, and shows it as it goes.
-class RunPage : public QWidget {
+class RunPage : public Page {
     Q_OBJECT
 
 public:
-    explicit RunPage(Catalog catalog, QWidget* parent = nullptr);
+    RunPage(const Catalog& catalog, RunLibrary& library);
 
+    void set_devices(const std::vector<DeviceInfo>& devices);
     void start();
     void stop() { runner_.stop(); }
-    void use_input(const QString& path);
+    void use_input(const QString& benchmark, const QString& path);
+    void copy_as_command();
+
+    /// Shows an earlier run in place of the last, unless one is under way.
+    bool show_run(const RunRecord& record, const QString& title);
 
     /// Writes the rows so far as JSON, for a path that ends in .json, or else as CSV.
     void export_results(const QString& path);
-    void ask_to_export();
+    void ask_to_save() override;
+
+signals:
+    void started();
+
+    /// The run has its first row, and this path in the library.
+    void kept(const QString& path);
+
+    /// `compared` says that it ran to its end on several devices.
+    void finished(bool compared);
 
 private:
     QLayout* make_controls();
-    void listen_to_runner();
-    void show_inventory(const Inventory& inventory);
-    void show_progress(const Progress& progress);
-    void show_banner(const QString& message);
+    void take_row(const Result& row);
+    void conclude();
+    void show_progress();
     void update_controls();
 
-    Catalog catalog_;
-    DeviceFinder finder_;
+    const Catalog& catalog_;
+    RunLibrary& library_;
     Runner runner_;
     RunRecord shown_; ///< the run whose rows are in the table
+    Forecast forecast_;
+    QTimer ticker_;
     ResultModel* results_;
     SetupPanel* setup_;
     QPushButton* start_;
@@ -51,11 +66,11 @@ private:
     QPushButton* export_;
     QComboBox* preset_;
     QLabel* status_;
+    QLabel* time_left_;
     QProgressBar* progress_;
-    QLabel* banner_;
     bool devices_known_ = false;
     QString subject_;
-    Stopwatch stopwatch_;
+    QString phase_;
 };
 
 } // namespace ridgeline

@@ -1,9 +1,12 @@
 #include "ui/theme.h"
 
 #include <QApplication>
-#include <QFile>
+#include <QComboBox>
+#include <QFileDialog>
 #include <QPainter>
-#include <QPainterPath>
+#include <QPixmapCache>
+#include <QPushButton>
+#include <QSplitter>
 #include <QStyleFactory>
 #include <QVBoxLayout>
 
@@ -38,64 +41,79 @@ QPalette make_palette(bool dark) {
     return palette;
 }
 
-template <class Draw>
-QIcon drawn_icon(int side, Draw draw) {
-    QPixmap pixmap(side, side);
-    pixmap.fill(Qt::transparent);
-    QPainter painter(&pixmap);
-    painter.setRenderHint(QPainter::Antialiasing);
-    painter.setPen(Qt::NoPen);
-    draw(painter);
-    painter.end();
-    QIcon icon(pixmap);
-    icon.addPixmap(pixmap, QIcon::Selected); // a selected row keeps its colour untinted
-    return icon;
-}
-
 } // namespace
 
-void apply_theme() {
-    const bool dark = QApplication::palette().color(QPalette::Window).lightness() < 128;
+void apply_theme(Theme theme) {
+    static const bool dark_desktop = QApplication::palette().color(QPalette::Window).lightness() < 128;
+    qApp->setStyleSheet({}); // a sheet keeps the colours of the palette that it was set under
     QApplication::setStyle(QStyleFactory::create("Fusion"));
-    QApplication::setPalette(make_palette(dark));
+    QApplication::setPalette(make_palette(theme == Theme::system ? dark_desktop : theme == Theme::dark));
     QApplication::setWindowIcon(application_icon());
     if (QFile sheet(":/style.qss"); sheet.open(QIODevice::ReadOnly))
         qApp->setStyleSheet(QString::fromUtf8(sheet.readAll()));
 }
 
 QIcon application_icon() {
-    return drawn_icon(128, [](QPainter& painter) {
-        painter.setBrush(QColor(0x0b6bb5));
-        painter.drawRoundedRect(4, 4, 120, 120, 26, 26);
-        QPainterPath roofline({24, 98});
-        roofline.lineTo(64, 40);
-        roofline.lineTo(106, 40);
-        painter.strokePath(roofline, QPen(Qt::white, 12, Qt::SolidLine, Qt::RoundCap, Qt::RoundJoin));
-        painter.setBrush(QColor(0xf0b429));
-        painter.drawEllipse(QPoint(82, 72), 11, 11);
-    });
-}
-
-QColor device_colour(std::size_t index) {
-    // Okabe and Ito's set, with grey for its black and without its pale yellow.
-    constexpr std::array<QRgb, 7> colours{0x0072b2, 0xe69f00, 0x009e73, 0xcc79a7, 0x56b4e9, 0xd55e00, 0x8c8c8c};
-    return {colours[index % colours.size()]};
+    return QIcon(":/ridgeline.png");
 }
 
 QIcon swatch(const QColor& colour) {
-    return drawn_icon(64, [&](QPainter& painter) {
+    const QString key = "swatch" + colour.name();
+    QPixmap pixmap;
+    if (!QPixmapCache::find(key, &pixmap)) {
+        pixmap = QPixmap(64, 64);
+        pixmap.fill(Qt::transparent);
+        QPainter painter(&pixmap);
+        painter.setRenderHint(QPainter::Antialiasing);
+        painter.setPen(Qt::NoPen);
         painter.setBrush(colour);
         painter.drawEllipse(12, 12, 40, 40);
-    });
+        painter.end();
+        QPixmapCache::insert(key, pixmap);
+    }
+    QIcon icon(pixmap);
+    icon.addPixmap(pixmap, QIcon::Selected); // a selected row keeps its colour untinted
+    return icon;
 }
 
-QFrame* make_card() {
+QFrame* make_card(std::initializer_list<QWidget*> contents) {
     auto* card = new QFrame;
     card->setObjectName("card");
     auto* layout = new QVBoxLayout(card);
     layout->setContentsMargins(10, 8, 10, 8);
     layout->setSpacing(4);
+    for (QWidget* content : contents)
+        layout->addWidget(content);
     return card;
+}
+
+QSplitter* make_splitter(const QString& object_name, Qt::Orientation orientation, std::initializer_list<QWidget*> parts,
+                         const QList<int>& sizes) {
+    auto* splitter = new QSplitter(orientation);
+    splitter->setObjectName(object_name);
+    for (QWidget* part : parts)
+        splitter->addWidget(part);
+    splitter->setChildrenCollapsible(false);
+    splitter->setHandleWidth(8);
+    splitter->setSizes(sizes);
+    return splitter;
+}
+
+QPushButton* make_button(const QString& object_name, const QString& text, const QString& tip) {
+    auto* button = new QPushButton(text);
+    button->setObjectName(object_name);
+    button->setToolTip(tip);
+    return button;
+}
+
+QComboBox* make_combo(const QString& object_name, const QString& tip) {
+    auto* combo = new QComboBox;
+    combo->setObjectName(object_name);
+    combo->setToolTip(tip);
+    combo->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+    combo->setMinimumContentsLength(6);
+    combo->setMaxVisibleItems(20);
+    return combo;
 }
 
 QLabel* make_label(const QString& object_name, const QString& text) {
@@ -112,8 +130,24 @@ QLabel* make_quiet_label(const QString& text) {
     return label;
 }
 
+QLabel* make_empty_state(const QString& text) {
+    QLabel* label = make_quiet_label(text);
+    label->setAlignment(Qt::AlignCenter);
+    label->setWordWrap(true);
+    return label;
+}
+
 QString plain_tooltip(const QString& text) {
     return text.isEmpty() ? text : "<p style='white-space: pre-wrap'>" + text.toHtmlEscaped() + "</p>";
+}
+
+QString ask_for_save_path(QWidget* parent, const QString& title, const QString& name, const QStringList& filters) {
+    QFileDialog dialog(parent, title, name, filters.join(";;"));
+    const auto choose = [&](const QString& filter) { dialog.setDefaultSuffix(filter.section("*.", 1).chopped(1)); };
+    dialog.setAcceptMode(QFileDialog::AcceptSave);
+    choose(filters.front());
+    QObject::connect(&dialog, &QFileDialog::filterSelected, choose);
+    return dialog.exec() == QDialog::Accepted ? dialog.selectedFiles().value(0) : QString();
 }
 
 } // namespace ridgeline

@@ -5,25 +5,43 @@
 #include <QIcon>
 #include <QLabel>
 
+class QComboBox;
+class QPushButton;
+class QSplitter;
+
 namespace ridgeline {
 
-/// Gives the application its look: dark where the desktop is dark, else light.
-void apply_theme();
+enum class Theme { system, light, dark };
+
+/// Gives the application its look; `system` is dark where the desktop is.
+void apply_theme(Theme theme = Theme::system);
 
 QIcon application_icon();
-
-/// Colours that people with any colour vision can tell apart, by a device's place in the list.
-QColor device_colour(std::size_t index);
 QIcon swatch(const QColor& colour);
 
 /// A rounded panel with a vertical layout.
-QFrame* make_card();
+QFrame* make_card(std::initializer_list<QWidget*> contents = {});
+
+/// Its sizes are remembered under its name.
+QSplitter* make_splitter(const QString& object_name, Qt::Orientation orientation, std::initializer_list<QWidget*> parts,
+                         const QList<int>& sizes);
+
+QPushButton* make_button(const QString& object_name, const QString& text, const QString& tip);
+
+/// One that long entries do not widen.
+QComboBox* make_combo(const QString& object_name, const QString& tip);
 
 /// Labels that never read their text as markup, since drivers and files supply some of it.
 QLabel* make_label(const QString& object_name = {}, const QString& text = {});
 QLabel* make_quiet_label(const QString& text = {});
 
+/// What stands where there is nothing to show yet.
+QLabel* make_empty_state(const QString& text);
+
 /// `text` for a tooltip, which would otherwise guess whether it is markup.
 QString plain_tooltip(const QString& text);
+
+/// Asks where to save; `filters` are like "CSV (*.csv)", and the chosen one gives the extension. Empty if cancelled.
+QString ask_for_save_path(QWidget* parent, const QString& title, const QString& name, const QStringList& filters);
 
 } // namespace ridgeline

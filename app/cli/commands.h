@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/cli/console.h"
+#include "app/compare/verdict.h"
 #include "app/runner/plan.h"
 
 namespace ridgeline {
@@ -20,6 +21,7 @@ struct RunArguments {
     QString json;
     QString previews;
     bool no_roof = false;
+    bool no_history = false;
     double timeout = 0;
 };
 
@@ -32,9 +34,25 @@ struct ProcessArguments {
     double timeout = 0;
 };
 
+struct CompareArguments {
+    QStringList files; ///< the base first
+    QStringList devices;
+    QString csv;
+    std::optional<double> fail_on_regression; ///< percent, as is the next
+    double smallest_effect = 100 * default_smallest_effect;
+};
+
+struct ReportArguments {
+    QStringList files;
+    QString html;
+    QString baseline;
+};
+
 Exit devices_command(Console& console, bool as_json);
 Exit list_command(Console& console, const Catalog& catalog, const QString& benchmark, bool as_json);
 Exit run_command(Console& console, const Catalog& catalog, const RunArguments& arguments);
 Exit process_command(Console& console, const Catalog& catalog, const ProcessArguments& arguments);
+Exit compare_command(Console& console, const CompareArguments& arguments);
+Exit report_command(const Catalog& catalog, const ReportArguments& arguments);
 
 } // namespace ridgeline

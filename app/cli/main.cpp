@@ -71,6 +71,7 @@ CLI::App* add_run(CLI::App& app, RunArguments& arguments) {
         ->type_name("FILE|-");
     add_text(run, "--previews", arguments.previews, "Save each preview as PNG")->type_name("DIR");
     run->add_flag("--no-roof", arguments.no_roof, "Do not measure a device's roof first where no run has yet");
+    run->add_flag("--no-history", arguments.no_history, "Do not keep this run in the history");
     add_timeout(run, arguments.timeout,
                 "The deadline for one case; the default is " + exact_number(Runner::default_timeout).toStdString());
     return run;
@@ -89,11 +90,52 @@ CLI::App* add_process(CLI::App& app, ProcessArguments& arguments) {
     return process;
 }
 
+void add_percent(CLI::App* command, const std::string& name, const std::function<void(double)>& take,
+                 const std::string& help) {
+    const auto assign = [name, take](const std::string& text) {
+        bool parsed = false;
+        const double percent = QString::fromStdString(text).remove('%').toDouble(&parsed);
+        if (!parsed || !(percent >= 0 && percent <= 100))
+            throw InputError(
+                QString("%1 cannot be '%2'; it takes a percentage from 0 to 100").arg(name.c_str(), text.c_str()));
+        take(percent);
+    };
+    command->add_option_function<std::string>(name, assign, help)->type_name("PERCENT");
+}
+
+CLI::App* add_compare(CLI::App& app, CompareArguments& arguments) {
+    CLI::App* compare = app.add_subcommand("compare", "Give each case of two runs a ratio and a verdict");
+    add_list(compare, "RESULTS", arguments.files,
+             "CSV or JSON: the base, then the others; or one file of several devices")
+        ->required();
+    add_list(compare, "--device", arguments.devices,
+             "An index, an id, or part of a name; once for all files, or once for each")
+        ->type_name("SEL");
+    add_percent(
+        compare, "--fail-on-regression", [&arguments](double percent) { arguments.fail_on_regression = percent; },
+        "Exit with 1 when a case is slower by more than this, or was ok and now fails");
+    add_percent(
+        compare, "--smallest-effect", [&arguments](double percent) { arguments.smallest_effect = percent; },
+        "A smaller difference is called the same; the default is 3");
+    add_text(compare, "--csv", arguments.csv, "Write a row for each verdict")->type_name("FILE|-");
+    return compare;
+}
+
+CLI::App* add_report(CLI::App& app, ReportArguments& arguments) {
+    CLI::App* report = app.add_subcommand("report", "Write one HTML page with tables, charts and previews");
+    add_list(report, "RESULTS", arguments.files, "CSV or JSON; only JSON holds previews, roofs and properties")
+        ->required();
+    add_text(report, "--html", arguments.html, "The page to write")->type_name("FILE|-")->required();
+    add_text(report, "--baseline", arguments.baseline, "The device that the others are held against")->type_name("SEL");
+    return report;
+}
+
 Exit dispatch(Console& console, int argc, char** argv) {
     CLI::App app("Ridgeline measures how fast each OpenCL device is at real work, and checks the answer.", "ridgeline");
     app.set_version_flag("--version", "Ridgeline " + ridgeline_version().toStdString());
     app.require_subcommand(0, 1);
-    app.footer("Exit status: 0 all well, 1 a case failed, 2 bad usage or a bad file, 3 no device, 130 interrupted.");
+    app.footer("Exit status: 0 all well, 1 a case failed or regressed, 2 bad usage or a bad file, 3 no device, 130 "
+               "interrupted.");
 
     bool as_json = false;
     QString listed;
@@ -106,6 +148,10 @@ Exit dispatch(Console& console, int argc, char** argv) {
     list->add_flag("--json", as_json, "Print JSON");
     const CLI::App* run = add_run(app, run_arguments);
     const CLI::App* process = add_process(app, process_arguments);
+    CompareArguments compare_arguments;
+    ReportArguments report_arguments;
+    const CLI::App* compare = add_compare(app, compare_arguments);
+    const CLI::App* report = add_report(app, report_arguments);
     try {
         app.parse(argc, argv);
     } catch (const CLI::Success& request) {
@@ -118,15 +164,19 @@ Exit dispatch(Console& console, int argc, char** argv) {
         throw Quit{Exit::usage, QString::fromStdString(app.help()).trimmed()};
     if (devices->parsed())
         return devices_command(console, as_json);
+    if (compare->parsed())
+        return compare_command(console, compare_arguments);
 
     const Catalog catalog = Catalog::installed();
     for (const QString& problem : catalog.problems())
         console.warn(problem);
-    run_arguments.options.previews = !run_arguments.previews.isEmpty();
+    run_arguments.options.previews = !run_arguments.previews.isEmpty() || !run_arguments.json.isEmpty();
     if (run->parsed())
         return run_command(console, catalog, run_arguments);
     if (process->parsed())
         return process_command(console, catalog, process_arguments);
+    if (report->parsed())
+        return report_command(catalog, report_arguments);
     return list_command(console, catalog, listed, as_json);
 }
 

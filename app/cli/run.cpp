@@ -1,5 +1,6 @@
 #include "app/cli/result_table.h"
 #include "app/cli/supervise.h"
+#include "app/results/history.h"
 #include "app/results/preview_folder.h"
 #include "app/results/result_files.h"
 #include "sdk/base/error.h"
@@ -40,10 +41,18 @@ Exit run_command(Console& console, const Catalog& catalog, const RunArguments& a
     Runner runner;
     ResultTable table(console, cases);
     Preview preview;
+    bool keeping = !arguments.no_history;
     std::exception_ptr failure; // an exception must not pass through the event loop
     QObject::connect(&runner, &Runner::previewed, [&](const Preview& latest) { preview = latest; });
     QObject::connect(&runner, &Runner::case_finished, [&](const Result& row) {
         table.add(row);
+        try {
+            if (keeping)
+                keep_in_history(runner.record());
+        } catch (const InputError& cause) {
+            keeping = false;
+            console.warn("this run is not kept in the history: " + cause.message());
+        }
         try {
             for (ResultFile& file : files)
                 file.update(runner.record());

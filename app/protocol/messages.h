@@ -7,7 +7,7 @@ namespace ridgeline {
 
 /// What a runner asks of a worker.
 struct Request {
-    enum class Kind { enumerate, validate, measure, process };
+    enum class Kind { enumerate, validate, measure, process, explore };
 
     Kind kind = Kind::enumerate;
     DeviceInfo device; ///< to enumerate, only its `library`
@@ -19,6 +19,15 @@ struct Request {
     QString output;
     Preset preset = Preset::standard;
     bool previews = false;
+    bool animations = false; ///< previews of the work in progress too, which take their time
+    QStringList views;       ///< the parameters that only the preview reads
+    bool advance = false;    ///< to explore: move on by a frame
+
+    Settings settings() const {
+        Settings all = with;
+        all.insert(row.params);
+        return all;
+    }
 
     // The runner's own business, from the manifest's Case; these do not travel.
     QString precision;
@@ -37,12 +46,15 @@ struct Request {
         visit("output", self.output);
         visit("preset", self.preset);
         visit("previews", self.previews);
+        visit("animations", self.animations);
+        visit("views", self.views);
+        visit("advance", self.advance);
     }
 };
 
 template <>
 struct json::Names<Request::Kind> {
-    static constexpr std::array names{"enumerate", "validate", "measure", "process"};
+    static constexpr std::array names{"enumerate", "validate", "measure", "process", "explore"};
 };
 
 /// How a request ended. There is exactly one for each request, whatever becomes of the worker.
@@ -50,21 +62,25 @@ struct Reply {
     Result row;
     bool bad_input = false; ///< the failure is the user's to mend, and would recur on any device
     std::vector<DeviceInfo> devices;
+    QMap<QString, Slider> offered; ///< the sliders' ranges for this input
 
     static void fields(auto& self, auto&& visit) {
         visit("row", self.row);
         visit("bad_input", self.bad_input);
         visit("devices", self.devices);
+        visit("offered", self.offered);
     }
 };
 
 struct Progress {
     QString phase;
     double fraction = 0;
+    Settings resolved; ///< so far, for the row of a case that then crashes
 
     static void fields(auto& self, auto&& visit) {
         visit("phase", self.phase);
         visit("fraction", self.fraction);
+        visit("resolved", self.resolved);
     }
 };
 

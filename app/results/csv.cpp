@@ -2,6 +2,8 @@
 
 #include "sdk/base/units.h"
 
+#include <QRegularExpression>
+
 namespace ridgeline {
 namespace {
 
@@ -43,14 +45,28 @@ Cells cells_of(const Result& result) {
             {"peak_share", number(result.peak_share)}};
 }
 
-QByteArray csv_line(QStringList cells) {
-    for (QString& cell : cells)
-        if (std::ranges::any_of(cell, [](QChar letter) { return QStringView(u",;\"\r\n").contains(letter); }))
-            cell = '"' + cell.replace('"', "\"\"") + '"';
-    return cells.join(',').toUtf8() + "\r\n";
+/// Apostrophes are passed over, so that text which starts with one comes back whole too.
+bool looks_like_formula(const QString& cell) {
+    static const QRegularExpression start(R"(^'*\s*[-+=@])");
+    bool number = false;
+    return start.match(cell).hasMatch() && (!std::isfinite(cell.toDouble(&number)) || !number);
 }
 
 } // namespace
+
+QByteArray csv_line(QStringList cells) {
+    for (QString& cell : cells) {
+        if (looks_like_formula(cell))
+            cell.prepend('\'');
+        if (std::ranges::any_of(cell, [](QChar letter) { return QStringView(u",;\t\"\r\n").contains(letter); }))
+            cell = '"' + cell.replace('"', "\"\"") + '"';
+    }
+    return cells.join(',').toUtf8() + "\r\n";
+}
+
+QString without_formula_guard(const QString& cell) {
+    return cell.startsWith('\'') && looks_like_formula(cell) ? cell.mid(1) : cell;
+}
 
 QByteArray csv_header() {
     QStringList names;

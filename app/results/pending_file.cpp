@@ -44,4 +44,25 @@ void replace_file(const QString& path, const QByteArray& content) {
     pending.commit();
 }
 
+bool is_stream(const QString& path) {
+    const QFileInfo file(path);
+    return path == "-" || path == "/dev/stdout" || (file.exists() && !file.isFile() && !file.isDir());
+}
+
+void write_output(const QString& path, const QByteArray& content) {
+    if (!is_stream(path)) {
+        replace_file(path, content);
+        return;
+    }
+    QFile file(path);
+    const bool open = path == "-" ? file.open(stdout, QIODevice::WriteOnly) : file.open(QIODevice::Append);
+    if (!open || file.write(content) != content.size() || !file.flush())
+        throw InputError(path, "it cannot be written: " + file.errorString());
+}
+
+void require_other_file(const QString& output, const QString& input) {
+    if (QFileInfo::exists(output) && QFileInfo(output) == QFileInfo(input))
+        throw InputError(output, "it is an input too, which would be lost");
+}
+
 } // namespace ridgeline

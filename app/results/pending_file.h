@@ -27,4 +27,13 @@ private:
 /// Writes a whole file, or leaves the earlier one and throws InputError.
 void replace_file(const QString& path, const QByteArray& content);
 
+/// Whether the path is "-", for standard output, or a pipe or a terminal: something that cannot be replaced.
+bool is_stream(const QString& path);
+
+/// Writes to a stream, or replaces a file.
+void write_output(const QString& path, const QByteArray& content);
+
+/// Throws InputError when writing `output` would lose `input`.
+void require_other_file(const QString& output, const QString& input);
+
 } // namespace ridgeline

@@ -24,4 +24,32 @@ void PreviewFolder::save(const Result& row, const Preview& preview) const {
     }
 }
 
+std::vector<Thumbnail> thumbnails_of(const Preview& preview) {
+    constexpr int longest_side = 256;
+    std::vector<Thumbnail> thumbnails;
+    for (const Picture& picture : preview) {
+        if (&picture != &preview.front() && &picture != &preview.back())
+            continue;
+        QBuffer png;
+        render(reduced(picture, longest_side)).save(&png, "PNG");
+        thumbnails.push_back({picture.title, QString::fromLatin1(png.data().toBase64())});
+    }
+    return thumbnails;
+}
+
+Preview preview_of(const std::vector<Thumbnail>& thumbnails) {
+    Preview preview;
+    for (const Thumbnail& thumbnail : thumbnails) {
+        const QImage image = QImage::fromData(QByteArray::fromBase64(thumbnail.png.toLatin1()), "PNG")
+                                 .convertToFormat(QImage::Format_RGB888);
+        if (image.isNull())
+            continue;
+        Picture& picture = preview.emplace_back(
+            Picture{thumbnail.title, image.width(), image.height(), {}, "as stored with the run", 3, Window{0, 255}});
+        for (int y = 0; y < image.height(); ++y)
+            std::copy_n(image.constScanLine(y), 3 * image.width(), std::back_inserter(picture.values));
+    }
+    return preview;
+}
+
 } // namespace ridgeline

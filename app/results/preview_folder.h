@@ -17,4 +17,10 @@ private:
     QString path_;
 };
 
+/// The preview's first and last pictures.
+std::vector<Thumbnail> thumbnails_of(const Preview& preview);
+
+/// What is left of a preview in a stored run: colours from 0 to 255.
+Preview preview_of(const std::vector<Thumbnail>& thumbnails);
+
 } // namespace ridgeline

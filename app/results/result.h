@@ -49,6 +49,17 @@ struct Point {
     }
 };
 
+/// A small copy of a picture of the preview, for reports.
+struct Thumbnail {
+    QString title;
+    QString png; ///< in base64
+
+    static void fields(auto& self, auto&& visit) {
+        visit("title", self.title);
+        visit("png", self.png);
+    }
+};
+
 /// One case on one device: a row of the CSV, and what JSON adds to it. docs/results.md describes each field.
 struct Result {
     QString run_id;
@@ -87,6 +98,7 @@ struct Result {
     Settings variant;
     std::vector<Trial> trials;
     QString log;
+    std::vector<Thumbnail> thumbnails;
 
     /// Half the interval, as a share of the value.
     double spread() const { return value && low && high ? (*high - *low) / 2 / *value : 0; }
@@ -130,6 +142,7 @@ struct Result {
         visit("variant", self.variant);
         visit("trials", self.trials);
         visit("log", self.log);
+        visit("thumbnails", self.thumbnails);
     }
 };
 

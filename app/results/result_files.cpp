@@ -4,19 +4,9 @@
 #include "app/results/pending_file.h"
 #include "sdk/base/error.h"
 
-#include <QFileInfo>
-
 #include <unistd.h>
 
 namespace ridgeline {
-namespace {
-
-bool is_stream(const QString& path) {
-    const QFileInfo file(path);
-    return path == "-" || path == "/dev/stdout" || (file.exists() && !file.isFile() && !file.isDir());
-}
-
-} // namespace
 
 ResultFile::ResultFile(QString path, Format format)
     : path_(std::move(path)), format_(format), stream_(is_stream(path_)) {

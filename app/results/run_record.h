@@ -46,6 +46,7 @@ struct RunRecord {
     std::vector<Result> results;
     std::vector<Roof> roofs; ///< one for each device, in their order
     std::vector<Level> levels;
+    QString name; ///< what the user calls it
 
     /// A run that starts now, on this machine.
     static RunRecord begin(Preset preset, std::vector<DeviceInfo> devices);
@@ -62,6 +63,7 @@ struct RunRecord {
         visit("results", self.results);
         visit("roofs", self.roofs);
         visit("levels", self.levels);
+        visit("name", self.name);
     }
 };
 

@@ -134,7 +134,7 @@ std::vector<Request> expand(const Plugin& plugin, const Case& measured, const Ch
 
     for (const Parameter& parameter : manifest.parameters)
         if (parameter.view)
-            base.with[parameter.name] =
+            base.with[base.views.emplace_back(parameter.name)] =
                 choices.value(parameter.name, {default_in(measured, parameter, base.preset)}).back();
 
     std::vector<Request> requests{base};
@@ -211,6 +211,7 @@ std::vector<Request> plan_run(const Catalog& catalog, const RunOptions& options)
         base.kind = Request::Kind::measure;
         base.preset = options.preset;
         base.previews = options.previews;
+        base.animations = options.animations;
         base.input = reads(*plugin, options.input) ? options.input : QString();
         const Choices choices = choices_for(plugin->manifest, options.assignments, !base.input.isEmpty(), true);
         for (Case measured : plugin->manifest.cases) {
@@ -236,6 +237,23 @@ std::vector<Request> plan_roof(const Catalog& catalog) {
             if (!measured.roof.isEmpty())
                 std::ranges::move(expand(plugin, measured, {}, base), std::back_inserter(requests));
     return requests;
+}
+
+Request plan_explore(const Plugin& plugin, const Case& measured, const QString& input, const Settings& values) {
+    std::vector<Assignment> assignments;
+    for (const auto [name, value] : values.asKeyValueRange())
+        assignments.push_back({{}, name, value});
+    if (!input.isEmpty())
+        require_reader({&plugin}, input, true);
+    Case explored = measured;
+    explored.with.insert(plugin.manifest.explore.value_or(Explore{}).with);
+
+    Request base;
+    base.kind = Request::Kind::explore;
+    base.preset = Preset::quick;
+    base.input = input;
+    base.previews = true;
+    return expand(plugin, explored, choices_for(plugin.manifest, assignments, !input.isEmpty(), false), base).at(0);
 }
 
 Request plan_process(const Plugin& plugin, const QString& input, const QString& output,

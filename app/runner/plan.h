@@ -26,6 +26,7 @@ struct RunOptions {
     std::vector<Assignment> assignments;
     QString input;
     bool previews = false;
+    bool animations = false;
 };
 
 /// A request for each case, still without a device. Everything that can be known from the manifests is checked
@@ -34,6 +35,9 @@ std::vector<Request> plan_run(const Catalog& catalog, const RunOptions& options)
 
 /// The quick cases that measure a device's roof, for a run that needs it and does not measure it itself.
 std::vector<Request> plan_roof(const Catalog& catalog);
+
+/// The Preview page's request for one case, with a value for each parameter that is not to keep its default.
+Request plan_explore(const Plugin& plugin, const Case& measured, const QString& input, const Settings& values);
 
 /// The request that makes `output` of `input`, checked likewise.
 Request plan_process(const Plugin& plugin, const QString& input, const QString& output,

@@ -1,5 +1,6 @@
 #include "app/runner/runner.h"
 
+#include "app/results/preview_folder.h"
 #include "sdk/base/error.h"
 
 namespace ridgeline {
@@ -27,7 +28,7 @@ Runner::Runner(QObject* parent) : QObject(parent) {
         if (!current_.hidden)
             emit sampled(value);
     });
-    connect(&worker_, &Worker::previewed, this, &Runner::previewed);
+    connect(&worker_, &Worker::previewed, this, [this](const Preview& preview) { emit previewed(preview_ = preview); });
     connect(&worker_, &Worker::printed, this, &Runner::printed);
     connect(&worker_, &Worker::answered, this, &Runner::receive);
 }
@@ -144,6 +145,13 @@ void Runner::record_row(Result row) {
     if (!current_.precision.isEmpty())
         place_under_roof(row, roof_of(current_.device), current_.precision);
     compare_with_peak(row, current_.device, current_.peak);
+    // A file grows by pictures once for each benchmark: every right result looks the same.
+    const auto pictured = [&](const Result& other) {
+        return other.benchmark == row.benchmark && !other.thumbnails.empty();
+    };
+    if (const Preview preview = std::exchange(preview_, {});
+        row.status == Status::ok && std::ranges::none_of(record_.results, pictured))
+        row.thumbnails = thumbnails_of(preview);
     record_.results.push_back(row);
     if (row.point && row.point->levels)
         record_.levels = find_levels(record_.results, record_.devices);

@@ -59,6 +59,7 @@ private:
     std::vector<Request> roof_cases_;
     QStringList sought_; ///< parts of roofs, by device, that this run has tried to measure
     Request current_;
+    Preview preview_; ///< the current case's latest
     std::optional<PendingFile> output_;
     std::size_t planned_rows_ = 0;
     double timeout_seconds_ = default_timeout;

@@ -106,6 +106,7 @@ void Worker::read_frames() {
         if (frame->kind == Frame::Kind::progress) {
             const auto progress = frame->as<Progress>();
             phase_ = progress.phase;
+            request_->row.params.insert(progress.resolved);
             emit progressed(progress);
         } else if (frame->kind == Frame::Kind::sample) {
             emit sampled(frame->as<Sample>().value);
@@ -160,7 +161,7 @@ void Worker::answer(Reply reply) {
     deadline_.stop();
     patience_.stop();
     request_.reset();
-    if (is_failure(reply.row.status)) {
+    if (is_failure(reply.row.status) && !reply.bad_input) {
         reply.row.log = (QStringList(reply.row.log) + last_prints_).join('\n').trimmed();
         retire(); // a failure may have damaged the driver's state
     }

@@ -102,12 +102,12 @@ Status status_of(const std::exception& failure) {
 Reply Service::serve(const Request& request) {
     Reply reply{request.row, false, {}};
     Result& row = reply.row;
-    Settings settings = request.with;
-    settings.insert(row.params);
-    const auto report = [&](const QString& phase, double fraction) {
-        send_(Frame::of(Frame::Kind::progress, Progress{phase, fraction}));
-    };
-    Task task(settings, request.input, report, request.chosen);
+    Task task(
+        request.settings(), request.input,
+        [&](const QString& phase, double fraction) {
+            send_(Frame::of(Frame::Kind::progress, Progress{phase, fraction, task.resolved()}));
+        },
+        request.chosen);
     QStringList messages;
     try {
         switch (request.kind) {
@@ -123,9 +123,14 @@ Reply Service::serve(const Request& request) {
         case Request::Kind::process:
             process(request, task, row);
             break;
+        case Request::Kind::explore:
+            explore(request, reply);
+            messages = exploration_ ? exploration_->task().notes() : messages;
+            break;
         }
         row.status = Status::ok;
     } catch (const std::exception& failure) {
+        exploration_.reset();
         row.status = status_of(failure);
         reply.bad_input = dynamic_cast<const InputError*>(&failure) != nullptr;
         const QString description = describe(failure);
@@ -204,8 +209,29 @@ void Service::process(const Request& request, Task& task, Result& row) {
     job.save(request.output, iterate);
 }
 
+void Service::explore(const Request& request, Reply& reply) {
+    if (!exploration_ || !exploration_->follow(request)) {
+        const auto report = [this](const QString& phase, double fraction) {
+            send_(Frame::of(Frame::Kind::progress, Progress{phase, fraction}));
+        };
+        exploration_.emplace(request, report, [&](Task& task) { return set_up(request, task); });
+    }
+    Exploration& exploration = *exploration_;
+    const auto iterate = [&] { exploration.iterate(); };
+    if (request.advance)
+        exploration.job().advance(iterate);
+    if (!request.output.isEmpty()) {
+        iterate();
+        require_right(exploration.job(), reply.row);
+        exploration.job().save(request.output, iterate);
+    }
+    send_preview(request, exploration.task(), exploration.job());
+    reply.row.params.insert(exploration.task().resolved());
+    reply.offered = exploration.task().offered();
+}
+
 void Service::send_animation(const Request& request, Task& task, Job& job) const {
-    if (!request.previews)
+    if (!request.animations)
         return;
     constexpr std::chrono::milliseconds interval(250);
     std::chrono::steady_clock::time_point due;
@@ -223,7 +249,7 @@ void Service::send_animation(const Request& request, Task& task, Job& job) const
 void Service::send_preview(const Request& request, Task& task, Job& job) const {
     if (!request.previews)
         return;
-    constexpr int longest_side = 2048;
+    const int longest_side = request.kind == Request::Kind::explore ? 4096 : 2048;
     Preview preview = task.untimed([&] { return job.preview(); });
     for (Picture& picture : preview)
         picture = reduced(std::move(picture), longest_side);

@@ -2,7 +2,7 @@
 
 #include "app/protocol/frame.h"
 #include "app/protocol/messages.h"
-#include "app/worker/subject.h"
+#include "app/worker/exploration.h"
 
 namespace ridgeline {
 
@@ -20,11 +20,13 @@ private:
     std::unique_ptr<Subject> set_up(const Request& request, Task& task);
     void measure(const Request& request, Task& task, Result& row);
     void process(const Request& request, Task& task, Result& row);
+    void explore(const Request& request, Reply& reply);
     void send_animation(const Request& request, Task& task, Job& job) const;
     void send_preview(const Request& request, Task& task, Job& job) const;
 
     Send send_;
     std::optional<cl::Context> context_;
+    std::optional<Exploration> exploration_;
 };
 
 } // namespace ridgeline

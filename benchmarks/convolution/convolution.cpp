@@ -27,6 +27,13 @@ struct Problem {
     Image image;
 };
 
+QString as_source(const Weights& weights) {
+    QStringList literals;
+    for (const double weight : weights.values)
+        literals.append(QString::number(static_cast<float>(weight), 'e', 8) + 'f');
+    return literals.join(',');
+}
+
 /// On the device a row starts at a multiple of `granule` floats, and the gap before the next repeats its last pixel.
 class DeviceConvolution final : public DeviceJob {
 public:
@@ -53,8 +60,13 @@ public:
         if (device_.info().is_cpu())
             return {{"TILE", {2, 4}}};
         if (passes_.front().weights.taps() > 81)
-            return {{"ITEMS", {512, 384, 640, 1024, 2048}}, {"UNROLL", {1, 2}}, {"GROUP", {128, 64}}};
-        return {{"ITEMS", {8192, 1024, 2048, 4096, 16384, 32768}}, {"UNROLL", {4, 2, 1}}, {"GROUP", {128, 256, 64}}};
+            return {{"ITEMS", {512, 256, 1024}}, {"AHEAD", {1, 0}}, {"UNROLL", {1, 2}}, {"GROUP", {128, 256}}};
+        if (passes_.back().weights.height > 5)
+            return {{"ITEMS", {1024, 512, 2048, 8192}},
+                    {"AHEAD", {1, 0}},
+                    {"UNROLL", {2, 1, 4}},
+                    {"GROUP", {256, 128, 64}}};
+        return {{"ITEMS", {32768, 65536, 1024}}, {"AHEAD", {0}}, {"UNROLL", {4, 1}}, {"GROUP", {128}}};
     }
 
     void build(const Variant& variant) override {
@@ -64,7 +76,9 @@ public:
             pass.kernel = device_.info().is_cpu()
                               ? device_.kernel("convolution/bands.cl", "convolve_band", sides + variant)
                               : device_.kernel("convolution/strips.cl", "convolve_strip",
-                                               sides + Defines{{"UNROLL", variant.text("UNROLL")}});
+                                               sides + Defines{{"UNROLL", variant.text("UNROLL")},
+                                                               {"AHEAD", variant.text("AHEAD")},
+                                                               {"WEIGHTS", as_source(pass.weights)}});
         }
     }
 
@@ -130,9 +144,12 @@ private:
         for (std::size_t first = 0; first < runs * image().channels; first += runs_a_launch) {
             const Range range({across, std::min(runs_a_launch, runs * image().channels - first)},
                               {cpu ? 1 : variant_.count("GROUP"), 1});
-            queue.stage(stage, pass.kernel, range, from, pass.taps, to, static_cast<cl_int>(pitch_),
-                        static_cast<cl_int>(image().height), static_cast<cl_int>(run), static_cast<cl_int>(runs),
-                        static_cast<cl_int>(first));
+            const auto launch = [&](const auto&... weights) {
+                queue.stage(stage, pass.kernel, range, from, to, static_cast<cl_int>(pitch_),
+                            static_cast<cl_int>(image().height), static_cast<cl_int>(run), static_cast<cl_int>(runs),
+                            static_cast<cl_int>(first), weights...);
+            };
+            cpu ? launch(pass.taps) : launch();
         }
     }
 

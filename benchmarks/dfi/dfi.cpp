@@ -21,6 +21,14 @@ public:
     Check check() override { return downloaded().check(); }
     Preview preview() override { return downloaded().preview(); }
 
+    bool adjust(const QString& parameter) override {
+        if (!volume_.adjust(parameter))
+            return false;
+        pipeline_.refilter(volume_.geometry());
+        pipeline_.upload(volume_.sinograms());
+        return true;
+    }
+
     void save(const QString& path, const std::function<void()>& iterate) override {
         volume_.save(path, [&](std::span<const float> sinograms, std::span<float> slices) {
             pipeline_.upload(sinograms);
@@ -57,6 +65,7 @@ public:
         return check_by_summing(volume_.geometry(), volume_.sinograms(), volume_.slices());
     }
     Preview preview() override { return volume_.preview(); }
+    bool adjust(const QString& parameter) override { return volume_.adjust(parameter); }
 
     void save(const QString& path, const std::function<void()>& iterate) override {
         volume_.save(path, [&](auto /*sinograms*/, auto /*slices*/) { iterate(); });

@@ -18,6 +18,9 @@ public:
 
     /// Takes `batch` sinograms, one after another.
     void upload(std::span<const float> sinograms) const { sinograms_.write(sinograms); }
+
+    /// For a geometry that differs in its centre or its filter.
+    void refilter(const Geometry& geometry) const { spoke_filter_.write(spoke_filter(geometry)); }
     void enqueue(Queue& queue);
     void download(std::span<float> slices) const { slices_.read(slices); }
 

@@ -59,6 +59,20 @@ Scan::Scan(Task& task)
         task.note("gridding always oversamples twice; oversampling is for method=linear");
     task.resolve("oversampling", geometry_.oversampling);
     require_sound_center(QString("center=%1").arg(geometry_.center));
+    // The Preview page keeps the phantom's axis in the middle, so that a wrong centre shows as it would in a file.
+    own_center_ = task.text("phantom-axis") == "middle" ? static_cast<double>(shape.width - 1) / 2 : geometry_.center;
+    center_known_ = generated() || task.text("center") == "auto";
+    task.offer("shown", 0, static_cast<double>(slices_ - 1));
+}
+
+void Scan::adjust(Task& task) {
+    geometry_.filter = task.text("filter");
+    rings_ = task.text("rings") == "on";
+    geometry_.center = task.text("center") == "auto" ? own_center_ : task.number("center");
+    if (task.text("center") == "auto" && !std::exchange(center_known_, true))
+        inspect(task);
+    require_sound_center(QString("center=%1").arg(geometry_.center));
+    task.resolve("center", geometry_.center);
 }
 
 void Scan::select_slices(Task& task, std::size_t pages) {
@@ -120,6 +134,7 @@ void Scan::inspect(Task& task) {
         throw InputError(source_,
                          counts_ ? "none of its counts is above the dark level" : "none of its values is finite");
     settle_center(task, sum());
+    own_center_ = geometry_.center;
 }
 
 void Scan::settle_values(Task& task, std::span<const float> raw) {
@@ -179,7 +194,9 @@ std::size_t Scan::correct(std::size_t page, std::span<float> sinogram) {
 void Scan::read(std::size_t slice, std::span<float> sinogram) {
     const std::size_t page = first_page_ + slice;
     if (generated()) {
-        project_phantom(geometry_, slice, sinogram);
+        Geometry truth = geometry_;
+        truth.center = own_center_;
+        project_phantom(truth, slice, sinogram);
     } else {
         file_.data->read(page, sinogram);
         repaired_ += correct(page, sinogram);

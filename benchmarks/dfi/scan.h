@@ -16,6 +16,9 @@ public:
     /// come from the whole file, so every selection of slices gets the same answers. Call it before `read`.
     void inspect(Task& task);
 
+    /// Takes up a new `center`, `filter` or `rings`. The phantom's own axis stays where it is.
+    void adjust(Task& task);
+
     const Geometry& geometry() const { return geometry_; }
     bool generated() const { return !file_.data; }
 
@@ -40,6 +43,8 @@ private:
     QString source_;
     ScanFile file_;
     Geometry geometry_;
+    double own_center_ = 0; ///< the phantom's axis, or what was found in a file
+    bool center_known_ = false;
     std::size_t first_page_ = 0;
     std::size_t slices_ = 0;
     bool flat_ = false;

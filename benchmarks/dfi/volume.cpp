@@ -58,6 +58,25 @@ Volume::Volume(Task& task, const Cost& cost)
     task.resolve("batch", static_cast<double>(batch_));
     task.timed("read", [&] { read_batch(0, sinograms_); });
     scan_.report_repairs(task);
+    // Half a pixel shows, so a slider spans only the neighbourhood of the centre.
+    const auto last_column = static_cast<double>(geometry().columns - 1);
+    const double reach = std::max(8.0, std::round(last_column / 25));
+    task.offer("center", std::max(std::round(geometry().center) - reach, std::ceil(0.2 * last_column)),
+               std::min(std::round(geometry().center) + reach, std::floor(0.8 * last_column)));
+}
+
+bool Volume::adjust(const QString& parameter) {
+    if (!QStringList{"center", "filter", "rings", "shown"}.contains(parameter))
+        return false;
+    scan_.adjust(task_);
+    wanted_blend_.clear();
+    if (parameter == "shown") {
+        first_ = task_.text("shown") == "middle" ? depth() / 2 : std::min(task_.count("shown"), depth() - 1);
+        task_.resolve("shown", static_cast<double>(first_));
+    }
+    if (parameter == "shown" || parameter == "rings")
+        read_batch(first_, sinograms_);
+    return true;
 }
 
 void Volume::read_batch(std::size_t first, std::span<float> sinograms) {
@@ -85,7 +104,9 @@ Preview Volume::preview() const {
         return Picture{
             title, static_cast<int>(geometry().columns), static_cast<int>(height), {first.begin(), first.end()}};
     };
-    return {picture("Sinogram", sinograms_, geometry().rows()), picture("Slice", slices_, geometry().columns)};
+    Picture slice = picture("Slice", slices_, geometry().columns);
+    Picture spectrum = spectrum_picture(slice.values, geometry().columns, geometry().columns);
+    return {picture("Sinogram", sinograms_, geometry().rows()), std::move(spectrum), std::move(slice)};
 }
 
 void Volume::report_accuracy() const {

@@ -23,6 +23,9 @@ public:
     /// Where the job leaves that batch's slices, before it calls anything below.
     std::span<float> slices() { return slices_; }
 
+    /// Takes up a parameter that leaves the sizes as they are, and reads the batch again if need be; else gives false.
+    bool adjust(const QString& parameter);
+
     Work work() const;
     Preview preview() const;
 
@@ -41,6 +44,7 @@ private:
     Task& task_;
     Scan scan_;
     std::size_t batch_;
+    std::size_t first_ = 0; ///< of the batch; only the Preview page moves it
     std::vector<float> sinograms_;
     std::vector<float> slices_;
     std::vector<double> wanted_blend_;

@@ -24,16 +24,12 @@ bool Band::keeps(std::size_t kx, std::size_t ky, const Image& image) const {
 
 HostFilter::HostFilter(const Image& image) : image_(image), fft_(image.width, image.height, Direction::forward) {}
 
-void HostFilter::transform(std::size_t channel) {
-    std::ranges::copy(image_.plane(channel), fft_.values().begin());
-    fft_.execute();
-}
-
 std::vector<float> HostFilter::filtered(const Band& band) {
     std::vector<float> amplitude;
     amplitude.reserve(image_.values.size());
     for (std::size_t channel = 0; channel < image_.channels; ++channel) {
-        transform(channel);
+        std::ranges::copy(image_.plane(channel), fft_.values().begin());
+        fft_.execute();
         // The forward transform of the conjugate is the conjugate of the inverse one, and has its amplitude.
         auto bin = fft_.values().begin();
         for (std::size_t ky = 0; ky < image_.height; ++ky)
@@ -47,27 +43,17 @@ std::vector<float> HostFilter::filtered(const Band& band) {
 }
 
 Picture HostFilter::spectrum(const Band& band) {
-    if (decibels_.empty()) {
-        transform(0);
-        for (const std::complex<double> value : fft_.values())
-            decibels_.push_back(static_cast<float>(10 * std::log10(std::norm(value) + 1e-30)));
-    }
-    const Window range = percentile_window(decibels_);
-    Picture picture{"Spectrum",
-                    static_cast<int>(image_.width),
-                    static_cast<int>(image_.height),
-                    {},
-                    "in dB; what the filter removes is darkened"};
-    picture.range = range;
-    picture.values.reserve(image_.pixels());
-    for (std::size_t y = 0; y < image_.height; ++y) {
-        const std::size_t ky = (y + (image_.height + 1) / 2) % image_.height;
-        for (std::size_t x = 0; x < image_.width; ++x) {
-            const std::size_t kx = (x + (image_.width + 1) / 2) % image_.width;
-            const float level = decibels_[ky * image_.width + kx];
-            picture.values.push_back(band.keeps(kx, ky, image_) ? level : std::lerp(range.low, level, 0.3F));
-        }
-    }
+    if (spectrum_.values.empty())
+        spectrum_ = spectrum_picture(image_.plane(0), image_.width, image_.height);
+    Picture picture = spectrum_;
+    const Window range = picture.range.emplace(percentile_window(picture.values));
+    picture.caption += "; what the filter removes is darkened";
+    auto level = picture.values.begin();
+    for (std::size_t y = 0; y < image_.height; ++y)
+        for (std::size_t x = 0; x < image_.width; ++x, ++level)
+            if (!band.keeps((x + (image_.width + 1) / 2) % image_.width, (y + (image_.height + 1) / 2) % image_.height,
+                            image_))
+                *level = std::lerp(range.low, *level, 0.3F);
     return picture;
 }
 

@@ -29,11 +29,9 @@ public:
     Picture spectrum(const Band& band);
 
 private:
-    void transform(std::size_t channel);
-
     const Image& image_;
     HostFft fft_;
-    std::vector<float> decibels_;
+    Picture spectrum_;
 };
 
 } // namespace ridgeline::fft_filter

@@ -1,13 +1,17 @@
 #include "sdk/job.h"
 
 #include "sdk/base/error.h"
+#include "sdk/formats/image.h"
 
 namespace ridgeline {
 
 Job::~Job() = default;
 
-void Job::save(const QString& /*path*/, const std::function<void()>& /*iterate*/) {
-    throw Error("the plugin declares an output, but its job does not write one");
+void Job::save(const QString& path, const std::function<void()>& /*iterate*/) {
+    const Preview pictures = preview();
+    if (pictures.empty())
+        throw Error("the plugin's job writes no output, and has no picture to write instead");
+    write_image(path, Image::of(pictures.back()));
 }
 
 } // namespace ridgeline

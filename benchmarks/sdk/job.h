@@ -36,14 +36,15 @@ public:
     virtual void animate(const std::function<void(const Preview&)>& /*show*/) {}
 
     /// For the Preview page: takes up the task's new value of one parameter, after which one more iteration gives the
-    /// new result. False has the job set up anew, which is always right and sometimes slow.
+    /// new result. False has the job set up anew, which is always right and sometimes slow; but for a `view` parameter
+    /// it means that only the preview changes.
     virtual bool adjust(const QString& /*parameter*/) { return false; }
 
     /// For the Preview page: moves a job that plays on by one frame. `iterate` runs one iteration.
     virtual void advance(const std::function<void()>& /*iterate*/) {}
 
     /// Writes the result for `process`, after one checked iteration. A job whose input comes in pieces loads each
-    /// further piece and calls `iterate` for it.
+    /// further piece and calls `iterate` for it. Unless it is overridden, it writes the preview's last picture.
     virtual void save(const QString& path, const std::function<void()>& iterate);
 };
 

@@ -64,8 +64,8 @@ INLINE void add_inside(float8* sums, global const float** lines, constant float*
         add_line(sums, lines[line] + left - RADIUS_X, weights, line, line - TAPS_Y + 1, line + 1);
 }
 
-kernel void convolve_band(global const float* restrict input, constant float* restrict weights,
-                          global float* restrict output, int pitch, int height, int run, int runs, int first) {
+kernel void convolve_band(global const float* restrict input, global float* restrict output, int pitch, int height,
+                          int run, int runs, int first, constant float* restrict weights) {
     const int band = first + get_global_id(1);
     const int bottom = min((band % runs + 1) * run, height);
     input += (size_t)(band / runs) * height * pitch;

@@ -6,6 +6,8 @@
 #define RADIUS_Y (TAPS_Y / 2)
 #define APRON ((RADIUS_X + 3) / 4) // blocks of four on either side
 #define LINE (4 * (2 * APRON + 1))
+constant float weights[] = {WEIGHTS}; // in the source, so that unrolled loops hold them in their instructions
+
 #define INLINE static inline __attribute__((always_inline))
 
 INLINE void read_line(float* line, global const float4* row, int block, int blocks) {
@@ -21,24 +23,24 @@ INLINE void read_line(float* line, global const float4* row, int block, int bloc
     }
 }
 
-INLINE float4 add_line(float4 sums, const float* line, constant float* weights) {
+INLINE float4 add_line(float4 sums, const float* line, int first_weight) {
 #pragma unroll
     for (int tap = 0; tap < TAPS_X; ++tap) {
         const float* pixels = line + 4 * APRON - RADIUS_X + tap;
-        sums += weights[tap] * (float4)(pixels[0], pixels[1], pixels[2], pixels[3]);
+        sums += weights[first_weight + tap] * (float4)(pixels[0], pixels[1], pixels[2], pixels[3]);
     }
     return sums;
 }
 
 // Sum j has met the kernel's rows up to j; adding a line moves each one place on.
-INLINE void advance(float4* sums, const float* line, constant float* weights) {
+INLINE void advance(float4* sums, const float* line) {
 #pragma unroll
     for (int tap = TAPS_Y - 1; tap >= 0; --tap)
-        sums[tap] = add_line(tap > 0 ? sums[tap - 1] : (float4)0, line, weights + tap * TAPS_X);
+        sums[tap] = add_line(tap > 0 ? sums[tap - 1] : (float4)0, line, tap * TAPS_X);
 }
 
-kernel void convolve_strip(global const float4* restrict input, constant float* restrict weights,
-                           global float4* restrict output, int pitch, int height, int run, int runs, int first) {
+kernel void convolve_strip(global const float4* restrict input, global float4* restrict output, int pitch, int height,
+                           int run, int runs, int first) {
     const int blocks = pitch / 4;
     const int block = get_global_id(0);
     if (block >= blocks)
@@ -56,10 +58,17 @@ kernel void convolve_strip(global const float4* restrict input, constant float* 
 #pragma unroll
     for (int tap = 0; tap < TAPS_Y; ++tap)
         sums[tap] = 0;
+    float next[LINE];
+    if (AHEAD)
+        read_line(next, input + max(top - RADIUS_Y, 0) * blocks, block, blocks);
 #pragma unroll UNROLL
     for (int y = top - 2 * RADIUS_Y; y < bottom; ++y) {
-        read_line(line, input + clamp(y + RADIUS_Y, 0, height - 1) * blocks, block, blocks);
-        advance(sums, line, weights);
+        // With AHEAD, the next row is on its way while this one is summed.
+#pragma unroll
+        for (int x = 0; AHEAD && x < LINE; ++x)
+            line[x] = next[x];
+        read_line(AHEAD ? next : line, input + clamp(y + RADIUS_Y + AHEAD, 0, height - 1) * blocks, block, blocks);
+        advance(sums, line);
         if (y >= top)
             output[y * blocks] = sums[TAPS_Y - 1];
     }
@@ -70,7 +79,7 @@ kernel void convolve_strip(global const float4* restrict input, constant float* 
 #pragma unroll UNROLL
         for (int tap = 0; tap < TAPS_Y; ++tap) {
             read_line(line, input + clamp(y + tap - RADIUS_Y, 0, height - 1) * blocks, block, blocks);
-            sums = add_line(sums, line, weights + tap * TAPS_X);
+            sums = add_line(sums, line, tap * TAPS_X);
         }
         output[y * blocks] = sums;
     }

@@ -1,5 +1,6 @@
 #include "ui/models/device_model.h"
 
+#include "app/compare/contender.h"
 #include "app/runner/device_finder.h"
 #include "ui/theme.h"
 
@@ -20,7 +21,7 @@ void DeviceModel::set_devices(std::vector<DeviceInfo> devices) {
             platform->setToolTip(plain_tooltip(device.platform_version));
             appendRow(platform);
         }
-        auto* item = new QStandardItem(swatch(device_colour(index)), device.name);
+        auto* item = new QStandardItem(swatch(device_colour(QSysInfo::machineHostName(), device.id)), device.name);
         item->setFlags(Qt::ItemIsEnabled | Qt::ItemIsSelectable | Qt::ItemIsUserCheckable);
         item->setCheckState(!device.is_host() || index == 0 ? Qt::Checked : Qt::Unchecked);
         item->setToolTip(
@@ -43,8 +44,9 @@ std::vector<DeviceInfo> DeviceModel::ticked() const {
     return chosen;
 }
 
-QColor DeviceModel::colour_of(const QString& device_id) const {
-    return device_colour(std::ranges::find(devices_, device_id, &DeviceInfo::id) - devices_.begin());
+bool DeviceModel::ticked_as_usual() const {
+    const std::vector<DeviceInfo> chosen = ticked();
+    return chosen.size() + 1 == devices_.size() && std::ranges::none_of(chosen, &DeviceInfo::is_host);
 }
 
 } // namespace ridgeline

@@ -17,7 +17,9 @@ public:
     /// Null for a platform.
     const DeviceInfo* device_at(const QModelIndex& index) const;
     std::vector<DeviceInfo> ticked() const;
-    QColor colour_of(const QString& device_id) const;
+
+    /// Whether those are the devices that a command runs on when it names none.
+    bool ticked_as_usual() const;
 
 private:
     std::vector<DeviceInfo> devices_;

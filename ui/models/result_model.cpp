@@ -1,5 +1,8 @@
 #include "ui/models/result_model.h"
 
+#include "app/compare/contender.h"
+#include "app/results/preview_folder.h"
+#include "app/results/statistics.h"
 #include "sdk/base/units.h"
 #include "ui/theme.h"
 
@@ -52,14 +55,34 @@ void ResultModel::clear() {
     endResetModel();
 }
 
+RunRecord ResultModel::record() const {
+    RunRecord record{.roofs = roofs_, .levels = levels_};
+    for (const Entry& entry : entries_) {
+        Result& row = record.results.emplace_back(entry.result);
+        if (entry.running && !row.sample_values.empty())
+            row.value = estimate(row.sample_values).median;
+    }
+    return record;
+}
+
+void ResultModel::show_run(const RunRecord& record) {
+    beginResetModel();
+    entries_.clear();
+    for (const Result& row : record.results)
+        entries_.push_back(
+            {row, device_colour(row.host, row.device_id), preview_of(row.thumbnails), false, ++previews_});
+    set_limits(record.roofs, record.levels);
+    endResetModel();
+}
+
 void ResultModel::set_limits(std::vector<Roof> roofs, std::vector<Level> levels) {
     roofs_ = std::move(roofs);
     levels_ = std::move(levels);
 }
 
-void ResultModel::begin(const Result& row, const QColor& colour) {
+void ResultModel::begin(const Result& row) {
     beginInsertRows({}, rowCount(), rowCount());
-    entries_.push_back({row, colour, {}, true});
+    entries_.push_back({row, device_colour(row.host, row.device_id), {}, true});
     endInsertRows();
 }
 
@@ -107,7 +130,7 @@ int ResultModel::columnCount(const QModelIndex& parent) const {
 }
 
 double ResultModel::share_of_best(const Result& row) const {
-    if (!row.value)
+    if (row.status != Status::ok || !row.value)
         return 0;
     const bool rate = Unit(row.unit).higher_is_better();
     double share = 1;

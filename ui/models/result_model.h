@@ -1,7 +1,6 @@
 #pragma once
 
-#include "app/results/levels.h"
-#include "app/results/roofline.h"
+#include "app/results/run_record.h"
 #include "sdk/base/preview.h"
 
 #include <QAbstractTableModel>
@@ -40,12 +39,14 @@ public:
     using QAbstractTableModel::QAbstractTableModel;
 
     const std::vector<Entry>& entries() const { return entries_; }
-    const std::vector<Roof>& roofs() const { return roofs_; }
-    const std::vector<Level>& levels() const { return levels_; }
+
+    /// The rows as a run, with the median so far for the one that is under way.
+    RunRecord record() const;
 
     void clear();
+    void show_run(const RunRecord& record);
     void set_limits(std::vector<Roof> roofs, std::vector<Level> levels);
-    void begin(const Result& row, const QColor& colour);
+    void begin(const Result& row);
     void add_sample(double value);
     void set_preview(const Preview& preview);
     void finish(const Result& row);

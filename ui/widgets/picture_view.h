@@ -1,38 +1,74 @@
 #pragma once
 
-#include "sdk/base/preview.h"
+#include <QWidget>
 
-#include <QGraphicsView>
+#include <optional>
 
 namespace ridgeline {
 
-/// A picture that fits its frame. The wheel zooms, dragging pans, and a double click fits it again.
-class PictureView : public QGraphicsView {
+/// Which part of a picture is in view, in terms that hold for a picture of any size.
+struct Framing {
+    double zoom = 1; ///< 1 fits the frame
+    QPointF middle{0.5, 0.5};
+};
+
+/// A picture that fits its frame. The wheel zooms, dragging pans, and a double click fits it again. Dragging with
+/// Shift draws a line, and with the right button moves window and level.
+class PictureView : public QWidget {
     Q_OBJECT
 
 public:
+    /// What the owner takes over, to compute another picture rather than to move this one.
+    struct Steering {
+        bool drag = false;
+        bool wheel = false;
+    };
+
     explicit PictureView(QWidget* parent = nullptr);
 
-    /// A picture of the same size keeps the zoom, so that two results can be compared.
-    void set_image(const QImage& image);
-    QSize image_size() const { return sceneRect().size().toSize(); }
+    void set_image(QImage image);
+    const QImage& image() const { return image_; }
+
+    Framing framing() const { return framing_; }
+    void set_framing(Framing framing);
+    void set_steering(Steering steering);
+
+    /// In the picture's pixels.
+    void set_line(std::optional<QLineF> line);
+    std::optional<QLineF> line() const { return line_; }
 
 signals:
     /// The pixel under the pointer, which may lie outside the picture.
     void pointed(QPoint pixel);
+    void reframed(ridgeline::Framing framing);
+    void line_drawn();
+
+    // These distances are in widths of the picture, with y down.
+    void levelled(QPointF distance);
+    void dragged(QPointF distance);
+    void wheeled(QPointF from_middle, double factor);
 
 protected:
-    void resizeEvent(QResizeEvent* event) override;
+    void paintEvent(QPaintEvent* event) override;
     void wheelEvent(QWheelEvent* event) override;
+    void mousePressEvent(QMouseEvent* event) override;
     void mouseMoveEvent(QMouseEvent* event) override;
     void mouseDoubleClickEvent(QMouseEvent* event) override;
     void leaveEvent(QEvent* event) override;
 
 private:
-    void set_zoom(double zoom);
+    /// Where the whole picture lies in the widget.
+    QRectF place() const;
+    QPointF to_picture(QPointF position) const;
+    void reframe(Framing framing);
 
-    QGraphicsPixmapItem* item_;
-    double zoom_ = 1; ///< 1 fits the frame
+    QImage image_;
+    QImage shrunk_; ///< averaged down to the screen's pixels, which sampling would turn to moire
+    Framing framing_;
+    Steering steering_;
+    std::optional<QLineF> line_;
+    bool drawing_ = false;
+    QPointF last_position_;
 };
 
 } // namespace ridgeline

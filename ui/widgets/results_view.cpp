@@ -1,15 +1,17 @@
 #include "ui/widgets/results_view.h"
 
+#include "app/compare/figures.h"
 #include "sdk/base/units.h"
 #include "ui/theme.h"
-#include "ui/widgets/case_chart.h"
-#include "ui/widgets/preview_panel.h"
-#include "ui/widgets/roofline_chart.h"
+#include "ui/widgets/figure_view.h"
+#include "ui/widgets/picture_pane.h"
 #include "ui/widgets/score_delegate.h"
 
+#include <QBoxLayout>
+#include <QDialog>
 #include <QHeaderView>
-#include <QLayout>
 #include <QPlainTextEdit>
+#include <QPushButton>
 #include <QTabWidget>
 #include <QTreeView>
 
@@ -35,43 +37,42 @@ QString details_of(const ResultModel::Entry& entry) {
     lines.append("Settings: " + to_text(row.params).replace(';', ", "));
     if (!row.variant.isEmpty())
         lines.append("Variant: " + to_text(row.variant).replace(';', ", "));
-    return (lines << row.log).join('\n').trimmed();
-}
-
-QWidget* card_with(QWidget* content) {
-    QFrame* card = make_card();
-    card->layout()->addWidget(content);
-    return card;
+    return lines.join('\n');
 }
 
 } // namespace
 
 ResultsView::ResultsView(ResultModel* model, QWidget* parent)
-    : QSplitter(Qt::Vertical, parent), model_(model), charts_(new QTabWidget), chart_(new CaseChart),
-      roofline_(new RooflineChart), preview_(new PreviewPanel), preview_card_(card_with(preview_)),
-      table_(new QTreeView), details_(new QPlainTextEdit) {
-    auto* top = new QSplitter;
+    : QSplitter(Qt::Vertical, parent), model_(model), charts_(new QTabWidget),
+      chart_(new FigureView("chart", "Press Start to measure the ticked benchmarks on the ticked devices.\n"
+                                     "Every score is checked against a reference first.")),
+      roofline_(new FigureView("roofline", "Once a device's arithmetic and memory have been measured, its roof stands "
+                                           "here,\nwith each workload below it.")),
+      preview_(new PicturePane), preview_card_(make_card({preview_})), table_(new QTreeView),
+      details_(new QPlainTextEdit),
+      log_(make_button("log", "Show log…", "The build log, and what the driver printed")) {
+    setObjectName("run-results");
     charts_->setObjectName("charts");
     charts_->addTab(chart_, "Chart");
     charts_->addTab(roofline_, "Roofline");
     connect(charts_, &QTabWidget::currentChanged, this, &ResultsView::refresh);
-    top->addWidget(card_with(charts_));
-    top->addWidget(preview_card_);
-    top->setSizes({540, 380});
-    addWidget(top);
+    connect(log_, &QPushButton::clicked, this, &ResultsView::show_log);
+    connect(table_, &QTreeView::doubleClicked, this, &ResultsView::show_log);
+    addWidget(make_splitter("run-charts", Qt::Horizontal, {make_card({charts_}), preview_card_}, {540, 380}));
     addWidget(make_table_card());
-    setSizes({370, 300});
-    for (QSplitter* splitter : {top, static_cast<QSplitter*>(this)}) {
-        splitter->setChildrenCollapsible(false);
-        splitter->setHandleWidth(8);
-    }
+    setSizes({340, 300});
+    setChildrenCollapsible(false);
+    setHandleWidth(8);
 
     // Drawing competes with a CPU device for the processor, so it happens four times a second at most.
     redraw_.setSingleShot(true);
     redraw_.setInterval(250);
     connect(&redraw_, &QTimer::timeout, this, &ResultsView::refresh);
     connect(model_, &ResultModel::dataChanged, this, &ResultsView::follow);
-    connect(model_, &ResultModel::modelReset, this, &ResultsView::refresh);
+    connect(model_, &ResultModel::modelReset, this, [this] {
+        table_->setCurrentIndex(model_->index(0, 0));
+        refresh();
+    });
     connect(model_, &ResultModel::rowsInserted, this, [this](const QModelIndex& /*parent*/, int row) {
         if (table_->currentIndex().row() == row - 1)
             table_->scrollToBottom();
@@ -97,13 +98,13 @@ QWidget* ResultsView::make_table_card() {
     details_->setObjectName("details");
     details_->setReadOnly(true);
     details_->setFrameShape(QFrame::NoFrame);
-    details_->setFixedHeight(5 * fontMetrics().lineSpacing() + 8);
-    QPalette quiet = details_->palette();
-    quiet.setColor(QPalette::Text, quiet.color(QPalette::PlaceholderText));
-    details_->setPalette(quiet);
+    details_->setFixedHeight(4 * fontMetrics().lineSpacing() + 8);
 
-    QWidget* card = card_with(table_);
-    card->layout()->addWidget(details_);
+    auto* below = new QHBoxLayout;
+    below->addWidget(details_, 1);
+    below->addWidget(log_, 0, Qt::AlignTop);
+    QWidget* card = make_card({table_});
+    static_cast<QVBoxLayout*>(card->layout())->addLayout(below);
     return card;
 }
 
@@ -119,10 +120,8 @@ void ResultsView::follow() {
 void ResultsView::refresh() {
     const std::vector<ResultModel::Entry>& entries = model_->entries();
     const int row = table_->currentIndex().row();
-    if (charts_->currentWidget() == chart_)
-        chart_->show_case(*model_, row);
-    else
-        roofline_->show_run(*model_);
+    draw_chart(row);
+    log_->setVisible(row >= 0 && !entries[row].result.log.isEmpty());
     details_->setVisible(row >= 0);
     if (const QString details = row < 0 ? QString() : details_of(entries[row]); details != details_->toPlainText())
         details_->setPlainText(details);
@@ -136,7 +135,41 @@ void ResultsView::refresh() {
             pictured = &entry;
     preview_card_->setVisible(pictured != nullptr);
     if (pictured != nullptr && std::exchange(shown_preview_, pictured->preview_number) != pictured->preview_number)
-        preview_->set_preview(pictured->preview);
+        preview_->set_preview(std::make_shared<Preview>(pictured->preview));
+}
+
+void ResultsView::draw_chart(int row) {
+    const RunRecord record = model_->record();
+    Contenders devices = contenders_of(record, {});
+    const Result* shown = row < 0 ? nullptr : &record.results[row];
+    // Of a cluster, the selected row's device and the first few others.
+    std::ranges::stable_partition(devices, [&](const Contender& one) {
+        return devices.size() > Standings::few && std::ranges::count(one.rows, shown) > 0;
+    });
+    devices.resize(std::min(devices.size(), Standings::few));
+    introduce(devices);
+    if (charts_->currentWidget() == roofline_)
+        roofline_->show_figure(roofline_figure(devices));
+    else if (shown == nullptr)
+        chart_->show_figure({});
+    else
+        chart_->show_figure(shown->point ? curve_figure(devices, *shown) : sample_figure(devices, *shown));
+}
+
+void ResultsView::show_log() {
+    if (!table_->currentIndex().isValid())
+        return;
+    const ResultModel::Entry& entry = model_->entries()[table_->currentIndex().row()];
+    auto* text = new QPlainTextEdit((details_of(entry) + "\n\n" + entry.result.log).trimmed());
+    text->setObjectName("log-text");
+    text->setReadOnly(true);
+    text->setFont(QFontDatabase::systemFont(QFontDatabase::FixedFont));
+    auto* dialog = new QDialog(this);
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setWindowTitle(case_name(entry.result) + " on " + entry.result.device);
+    (new QVBoxLayout(dialog))->addWidget(text);
+    dialog->resize(860, 480);
+    dialog->show();
 }
 
 } // namespace ridgeline

@@ -6,14 +6,14 @@
 #include <QTimer>
 
 class QPlainTextEdit;
+class QPushButton;
 class QTabWidget;
 class QTreeView;
 
 namespace ridgeline {
 
-class CaseChart;
-class PreviewPanel;
-class RooflineChart;
+class FigureView;
+class PicturePane;
 
 /// The table of a run, with the chart, the preview and the details of its selected row. The selection follows the
 /// run until the user picks an earlier row.
@@ -25,15 +25,18 @@ private:
     QWidget* make_table_card();
     void follow();
     void refresh();
+    void draw_chart(int row);
+    void show_log();
 
     ResultModel* model_;
     QTabWidget* charts_;
-    CaseChart* chart_;
-    RooflineChart* roofline_;
-    PreviewPanel* preview_;
+    FigureView* chart_;
+    FigureView* roofline_;
+    PicturePane* preview_;
     QWidget* preview_card_;
     QTreeView* table_;
     QPlainTextEdit* details_;
+    QPushButton* log_;
     QTimer redraw_;
     std::size_t shown_preview_ = 0;
 };

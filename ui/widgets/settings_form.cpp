@@ -56,7 +56,8 @@ SettingsForm::SettingsForm(const Manifest& manifest, QWidget* parent)
         connect(input_, &QLineEdit::textChanged, this, &SettingsForm::revalidate);
     }
     for (const Parameter& parameter : manifest.parameters)
-        add_field(parameter);
+        if (!parameter.view)
+            add_field(parameter);
     auto* defaults = new QPushButton("Restore defaults");
     connect(defaults, &QPushButton::clicked, this, &SettingsForm::reset);
     form_->addRow(QString(), defaults);
@@ -179,6 +180,7 @@ RunOptions SettingsForm::options() const {
     options.preset = preset_;
     options.input = input_ != nullptr ? input_->text() : QString();
     options.previews = true;
+    options.animations = true;
     for (const Field& field : fields_) {
         const Parameter& parameter = *field.parameter;
         if (value_of(field) != default_of(field, preset_) && (!parameter.generated || options.input.isEmpty()))

@@ -1,7 +1,6 @@
 #include "ui/widgets/setup_panel.h"
 
 #include "app/results/roofline.h"
-#include "sdk/base/error.h"
 #include "ui/theme.h"
 #include "ui/widgets/settings_form.h"
 
@@ -28,14 +27,6 @@ QTreeView* make_list(const QString& object_name, QAbstractItemModel* model) {
     return view;
 }
 
-QWidget* titled_card(const QString& title, std::initializer_list<QWidget*> contents) {
-    QFrame* card = make_card();
-    card->layout()->addWidget(make_label("heading", title));
-    for (QWidget* content : contents)
-        card->layout()->addWidget(content);
-    return card;
-}
-
 } // namespace
 
 SetupPanel::SetupPanel(const Catalog& catalog, QWidget* parent)
@@ -43,13 +34,13 @@ SetupPanel::SetupPanel(const Catalog& catalog, QWidget* parent)
       benchmarks_(new BenchmarkModel(catalog, this)), device_tree_(make_list("devices", devices_)),
       benchmark_list_(make_list("benchmarks", benchmarks_)), searching_(make_quiet_label("Asking the drivers…")),
       inspector_(new QTabWidget), form_stack_(new QStackedWidget), properties_(new QTextEdit) {
-    addWidget(titled_card("Devices", {searching_, device_tree_}));
-    addWidget(titled_card("Benchmarks", {benchmark_list_}));
+    addWidget(make_card({make_label("heading", "Devices"), searching_, device_tree_}));
+    addWidget(make_card({make_label("heading", "Benchmarks"), benchmark_list_}));
     addWidget(make_inspector());
     setChildrenCollapsible(false);
     setHandleWidth(8);
-    const int list_height = 45 + 21 * std::min(benchmarks_->rowCount(), 7);
-    setSizes({150, list_height, 500 - list_height});
+    setObjectName("run-setup");
+    setSizes({150, 262, 190});
     setStretchFactor(2, 1);
     benchmark_list_->setColumnWidth(0, 15 * fontMetrics().averageCharWidth());
 
@@ -88,8 +79,9 @@ void SetupPanel::show_properties(const QModelIndex& index) {
         return;
     QString html = "<p><b>" + device->name.toHtmlEscaped() + "</b></p><table cellspacing='3'>";
     for (const auto& [label, value] : properties_with_roof(*device))
-        html += QString("<tr><td style='color: %1; white-space: nowrap; padding-right: 6px'>%2</td><td>%3</td></tr>")
-                    .arg(QPalette().color(QPalette::PlaceholderText).name(), label, value.toHtmlEscaped());
+        html +=
+            QString("<tr><td style='color: #7d8896; white-space: nowrap; padding-right: 6px'>%1</td><td>%2</td></tr>")
+                .arg(label, value.toHtmlEscaped());
     properties_->setHtml(html + "</table>");
     properties_->setWordWrapMode(QTextOption::WrapAtWordBoundaryOrAnywhere);
 }
@@ -110,26 +102,19 @@ void SetupPanel::set_preset(Preset preset) {
         form->set_preset(preset);
 }
 
-void SetupPanel::use_input(const QString& path) {
-    const int selected = std::max(benchmark_list_->currentIndex().row(), 0);
-    for (int step = 0; step < benchmarks_->rowCount(); ++step) {
-        const int row = (selected + step) % benchmarks_->rowCount();
-        if (const auto& kind = catalog_.plugins()[row].manifest.input; kind && kind->matches(path)) {
-            forms_[row]->set_input(path);
-            benchmarks_->set_ticked(row, true);
-            benchmark_list_->setCurrentIndex(benchmarks_->index(row, 0));
-            return;
-        }
-    }
-    throw InputError(path, "no benchmark reads this kind of file");
+void SetupPanel::use_input(const QString& benchmark, const QString& path) {
+    const auto row = static_cast<int>(&catalog_.find(benchmark) - catalog_.plugins().data());
+    forms_[row]->set_input(path);
+    benchmarks_->set_ticked(row, true);
+    benchmark_list_->setCurrentIndex(benchmarks_->index(row, 0));
 }
 
-std::vector<Request> SetupPanel::plan() const {
-    std::vector<Request> cases;
+std::vector<RunOptions> SetupPanel::options() const {
+    std::vector<RunOptions> ticked;
     for (int row = 0; row < benchmarks_->rowCount(); ++row)
         if (benchmarks_->ticked(row))
-            std::ranges::move(plan_run(catalog_, forms_[row]->options()), std::back_inserter(cases));
-    return cases;
+            ticked.push_back(forms_[row]->options());
+    return ticked;
 }
 
 } // namespace ridgeline

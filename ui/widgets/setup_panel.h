@@ -27,14 +27,13 @@ public:
     void refresh_properties();
     void set_preset(Preset preset);
 
-    /// Gives the file to the selected benchmark, or else to the next that reads its kind. Throws InputError when there
-    /// is none.
-    void use_input(const QString& path);
+    /// Gives a benchmark the file to measure on, and selects it.
+    void use_input(const QString& benchmark, const QString& path);
 
     const DeviceModel& devices() const { return *devices_; }
 
-    /// The cases of the ticked benchmarks. Throws InputError for a bad setting.
-    std::vector<Request> plan() const;
+    /// One for each ticked benchmark.
+    std::vector<RunOptions> options() const;
 
 private:
     QWidget* make_inspector();

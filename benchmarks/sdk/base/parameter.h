@@ -17,11 +17,13 @@ struct Slider {
     double minimum = 0;
     double maximum = 1;
     bool logarithmic = false;
+    double step = 0; ///< between the values that it takes, from `minimum` on; 0 for any
 
     static void fields(auto& self, auto&& visit) {
         visit("min", self.minimum);
         visit("max", self.maximum);
         visit("logarithmic", self.logarithmic);
+        visit("step", self.step);
     }
 };
 

@@ -51,7 +51,13 @@ Kernel Device::kernel(const QString& file, const char* name, const Defines& defi
         if (built == programs_.end())
             built = programs_.emplace(source, cached_program(context_, info_, source)).first;
         const cl::Kernel made(built->second, name);
-        return Kernel{made, made.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(device_)};
+        std::size_t largest_group = made.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(device_);
+        // NVIDIA answers 256 for every kernel, yet fits one that states its group's size to that size.
+        if (info_.platform.startsWith("NVIDIA")) {
+            const auto stated = made.getWorkGroupInfo<CL_KERNEL_COMPILE_WORK_GROUP_SIZE>(device_);
+            largest_group = std::max(largest_group, stated[0] * stated[1] * stated[2]);
+        }
+        return Kernel{made, largest_group};
     });
 }
 

@@ -33,4 +33,19 @@ void HostFft::execute() {
     fftw_execute(plan_.get());
 }
 
+Picture spectrum_picture(std::span<const float> plane, std::size_t width, std::size_t height) {
+    HostFft fft(width, height, Direction::forward);
+    std::ranges::copy(plane, fft.values().begin());
+    fft.execute();
+    Picture picture{"Spectrum", static_cast<int>(width), static_cast<int>(height), {}, "in dB"};
+    picture.values.reserve(plane.size());
+    for (std::size_t y = 0; y < height; ++y) {
+        const auto row = fft.values().subspan((y + (height + 1) / 2) % height * width, width);
+        for (const auto half : {row.subspan((width + 1) / 2), row.first((width + 1) / 2)})
+            for (const std::complex<double> bin : half)
+                picture.values.push_back(static_cast<float>(10 * std::log10(std::norm(bin) + 1e-30)));
+    }
+    return picture;
+}
+
 } // namespace ridgeline

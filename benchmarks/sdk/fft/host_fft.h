@@ -1,5 +1,7 @@
 #pragma once
 
+#include "sdk/base/preview.h"
+
 #include <complex>
 #include <memory>
 #include <span>
@@ -27,5 +29,8 @@ private:
     std::unique_ptr<std::complex<double>, void (*)(void*)> values_;
     std::unique_ptr<fftw_plan_s, void (*)(fftw_plan_s*)> plan_;
 };
+
+/// The power of a row-major plane's transform in decibels, with frequency 0 in the middle.
+Picture spectrum_picture(std::span<const float> plane, std::size_t width, std::size_t height);
 
 } // namespace ridgeline

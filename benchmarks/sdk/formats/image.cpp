@@ -67,6 +67,15 @@ Image read_any_image(const QString& path) {
 
 } // namespace
 
+Image Image::of(const Picture& picture) {
+    Image image = blank_image(picture.title, picture.width, picture.height, picture.channels);
+    for (std::size_t y = 0; y < image.height; ++y)
+        set_row(image, y, &picture.values[y * image.width * image.channels], image.channels);
+    if (picture.range && picture.range->low == 0)
+        image.white = picture.range->high;
+    return image;
+}
+
 Image Image::with_values(std::vector<float> others, bool same_range) const {
     return {width, height, channels, std::move(others), same_range ? white : std::nullopt, channel_axis};
 }

@@ -14,6 +14,8 @@ struct Image {
     bool channel_axis = false;  ///< as an array it is (H,W,C) even when it has one channel
     QString remark;             ///< what its reader left out
 
+    static Image of(const Picture& picture);
+
     std::size_t pixels() const { return width * height; }
     std::span<float> plane(std::size_t channel) { return std::span(values).subspan(channel * pixels(), pixels()); }
     std::span<const float> plane(std::size_t channel) const {

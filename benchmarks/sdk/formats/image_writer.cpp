@@ -5,6 +5,8 @@
 #include <QFile>
 #include <QFileInfo>
 
+#include <cmath>
+
 namespace ridgeline {
 namespace {
 
@@ -36,7 +38,10 @@ Levels quantised(const Picture& picture, std::size_t channels, unsigned top) {
 QByteArray encode_picture(const QString& path, const QString& extension, const Image& image) {
     const Picture picture = image.picture({});
     const auto channels = static_cast<std::size_t>(picture.channels);
-    const auto white = static_cast<unsigned>(image.white.value_or(255));
+    // Fractions of white, unlike a file's whole levels, get the usual 8 bits.
+    const bool whole = std::ranges::all_of(image.values, [](float value) { return value == std::floor(value); });
+    const auto white =
+        static_cast<unsigned>(image.white > 1 || whole ? std::clamp(image.white.value_or(255), 1.0F, 65535.0F) : 255);
     if (extension == "png")
         return encode_png(quantised(picture, channels, white > 255 ? 65535 : 255));
     if (extension == "pgm" || extension == "ppm")

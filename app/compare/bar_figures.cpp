@@ -1,0 +1,170 @@
+#include "app/compare/figures.h"
+#include "sdk/base/units.h"
+
+namespace ridgeline {
+namespace {
+
+constexpr Qt::Alignment starts_here = Qt::AlignLeft | Qt::AlignVCenter;
+constexpr double row_fill = 0.8;
+
+/// "164.2 GFLOP/s · 1.94× · 82% of compute roof"
+QString bar_text(const CaseVerdict& verdict, bool is_baseline) {
+    QStringList parts{score_text(verdict.other)};
+    if (verdict.ratio && !is_baseline)
+        parts.append(times(*verdict.ratio) + (verdict.verdict == Verdict::unclear ? " (unclear)" : ""));
+    if (verdict.other != nullptr && verdict.other->value && verdict.base != nullptr && verdict.base->value &&
+        !verdict.ratio)
+        parts.append("other settings");
+    if (verdict.other != nullptr)
+        parts.append(limit_text(*verdict.other));
+    parts.removeAll(QString());
+    return parts.join(" · ");
+}
+
+/// The bars take the left part of the axis, and their words the rest.
+Scale ratio_scale(const Standings& standings, double bars_share) {
+    double lowest = 1;
+    double highest = 1;
+    for (const Standings::Case& one : standings.cases()) {
+        for (const CaseVerdict& verdict : one.verdicts) {
+            lowest = std::min(lowest, verdict.ratio.value_or(1));
+            highest = std::max(highest, verdict.ratio.value_or(1));
+        }
+    }
+    const QString label = "times as fast as " + shortened(standings.contenders()[standings.baseline()].name, 60);
+    const auto wording = [](double ratio) { return QString::number(ratio, 'g', 4) + "×"; };
+    Scale scale;
+    if (standings.crowded() && highest / lowest < 8)
+        scale = Scale::linear(label, lowest - 0.05, highest + 0.05, wording);
+    else if (highest < 12 && lowest > 0.04)
+        scale = Scale::linear(label, 0, highest * 1.1, wording);
+    else
+        scale = Scale::powers(label, lowest / 2, highest * 1.3, 10, wording);
+    scale.high = scale.logarithmic ? scale.low * std::pow(scale.high / scale.low, 1 / bars_share)
+                                   : std::lerp(scale.low, scale.high, 1 / bars_share);
+    return scale;
+}
+
+double value_at(const Scale& scale, double share) {
+    return scale.logarithmic ? scale.low * std::pow(scale.high / scale.low, share)
+                             : std::lerp(scale.low, scale.high, share);
+}
+
+void add_bars(Figure& figure, const Standings& standings, const Standings::Case& one, double row, double words_at) {
+    const double thickness = row_fill / static_cast<double>(one.verdicts.size());
+    for (std::size_t index = 0; index < one.verdicts.size(); ++index) {
+        const CaseVerdict& verdict = one.verdicts[index];
+        const double y = row + row_fill / 2 - (static_cast<double>(index) + 0.5) * thickness;
+        const bool is_baseline = index == standings.baseline();
+        figure.notes.push_back(
+            {bar_text(verdict, is_baseline), {words_at, y}, starts_here, is_baseline && one.verdicts.size() > 1});
+        if (!verdict.ratio || verdict.other == nullptr)
+            continue;
+        figure.bars.push_back({y, 0.8 * thickness, figure.x.low, *verdict.ratio, standings.contenders()[index].colour});
+        // Each bar carries its own interval, so that overlapping whiskers mean an unclear difference.
+        const Result& own = *verdict.other;
+        const auto scaled = [&](std::optional<double> bound) {
+            const double share = bound.value_or(1) / own.value.value_or(1);
+            return std::clamp(*verdict.ratio * (Unit(own.unit).higher_is_better() ? share : 1 / share), figure.x.low,
+                              words_at);
+        };
+        figure.whiskers.push_back({{scaled(own.low), y}, {scaled(own.high), y}});
+    }
+}
+
+void add_dots(Figure& figure, const Standings& standings, const Standings::Case& one, double row, double words_at) {
+    constexpr double laggard = 0.9;
+    Figure::Series usual{{}, series_colour(0), Figure::Series::Style::dots, {}};
+    Figure::Series slow{{}, series_colour(5), Figure::Series::Style::dots, {}};
+    usual.colour.setAlpha(110);
+    std::size_t slowest = standings.baseline();
+    std::size_t failed = 0;
+    for (std::size_t index = 0; index < one.verdicts.size(); ++index) {
+        const CaseVerdict& verdict = one.verdicts[index];
+        failed += verdict.other != nullptr && is_failure(verdict.other->status) ? 1 : 0;
+        if (!verdict.ratio)
+            continue;
+        // Steps of the golden ratio spread the dots evenly across the row.
+        const double offset = std::fmod(static_cast<double>(index) * 0.618034, 1.0) - 0.5;
+        (*verdict.ratio < laggard ? slow : usual).points.emplace_back(*verdict.ratio, row + 0.6 * offset);
+        slowest = verdict.ratio < one.verdicts[slowest].ratio ? index : slowest;
+    }
+    figure.series.insert(figure.series.end(), {usual, slow});
+    const QString counts =
+        QString("%1 · %2 slow · %3 failed").arg(score_text(one.row)).arg(slow.points.size()).arg(failed);
+    figure.notes.push_back({counts, {words_at, row + 0.2}, starts_here});
+    figure.notes.push_back(
+        {"slowest: " + shortened(standings.contenders()[slowest].name, 36), {words_at, row - 0.2}, starts_here, true});
+}
+
+bool is_set_up(const Stage& stage) {
+    static const QStringList names{"read", "generate", "inspect", "upload", "download", "plan", "tune", "build"};
+    return names.contains(stage.name);
+}
+
+} // namespace
+
+Figure ratio_figure(const Standings& standings) {
+    Figure figure;
+    if (standings.cases().empty())
+        return figure;
+    constexpr double bars_share = 0.52;
+    QStringList names;
+    figure.x = ratio_scale(standings, bars_share);
+    for (const Standings::Case& one : standings.cases()) {
+        const auto row = -static_cast<double>(names.size());
+        names.append(case_name(*one.row));
+        (standings.crowded() ? add_dots : add_bars)(figure, standings, one, row, value_at(figure.x, bars_share));
+    }
+    figure.title = "Speed relative to the baseline";
+    figure.y = Scale::rows(names);
+    figure.whiskers.push_back({{1, figure.y.low}, {1, figure.y.high}});
+    const std::size_t lines = standings.crowded() ? 2 : standings.contenders().size();
+    figure.lines = static_cast<int>(std::ceil(static_cast<double>(names.size() * lines) / row_fill));
+    if (standings.crowded()) {
+        figure.add_key("a device", series_colour(0));
+        figure.add_key("more than 10% slower than the baseline", series_colour(5));
+        return figure;
+    }
+    for (const Contender& contender : standings.contenders())
+        figure.add_key(contender.name, contender.colour);
+    return figure;
+}
+
+Figure stage_figure(const Standings& standings, const Standings::Case& shown, bool with_set_up) {
+    Figure figure;
+    figure.title = case_name(*shown.row) + (with_set_up ? ": set-up, copies and one iteration" : ": one iteration");
+    QStringList devices;
+    QStringList stages;
+    double longest = 0;
+    for (const std::size_t index : standings.spotlight()) {
+        const Result* row = shown.verdicts[index].other;
+        if (row == nullptr || row->status != Status::ok)
+            continue;
+        const auto y = -static_cast<double>(devices.size());
+        devices.append(standings.contenders()[index].name);
+        double total = 0;
+        for (const Stage& stage : row->stages) {
+            if ((is_set_up(stage) && !with_set_up) || !(stage.seconds > 0))
+                continue;
+            if (!stages.contains(stage.name))
+                stages.append(stage.name);
+            // Shades of one hue after another, so that no stage passes for a device.
+            const auto place = static_cast<int>(stages.indexOf(stage.name));
+            const QColor colour = QColor::fromHsl((255 + 23 * place) % 360, 110, 95 + 45 * (place % 3));
+            if (place == std::ssize(figure.series))
+                figure.add_key(stage.name, colour);
+            figure.bars.push_back({y, 0.6, total, total + stage.seconds, colour});
+            total += stage.seconds;
+        }
+        figure.notes.push_back({readable_seconds(total), {total, y}, starts_here});
+        longest = std::max(longest, total);
+    }
+    figure.x = Scale::linear("time", 0, longest * 1.2,
+                             [](double seconds) { return seconds > 0 ? readable_seconds(seconds) : "0"; });
+    figure.y = Scale::rows(devices);
+    figure.lines = 3 * static_cast<int>(devices.size());
+    return figure;
+}
+
+} // namespace ridgeline

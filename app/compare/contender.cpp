@@ -1,0 +1,106 @@
+#include "app/compare/contender.h"
+
+#include <QHash>
+#include <QSet>
+
+#include <array>
+#include <functional>
+
+namespace ridgeline {
+namespace {
+
+Contender contender_for(const Result& row, const RunRecord& record, const QString& source) {
+    Contender contender{source, row.host, row.time};
+    const auto listed = std::ranges::find(record.devices, row.device_id, &DeviceInfo::id);
+    DeviceInfo& device = contender.device;
+    device = listed != record.devices.end() ? *listed : DeviceInfo{};
+    device.id = row.device_id;
+    device.name = row.device;
+    device.platform = row.platform;
+    device.driver = row.driver;
+    if (row.device_id == "host")
+        device.type = DeviceInfo::Type::host;
+    if (const auto roof = std::ranges::find(record.roofs, row.device_id, &Roof::device_id); roof != record.roofs.end())
+        contender.roof = *roof;
+    std::ranges::copy_if(record.levels, std::back_inserter(contender.levels),
+                         [&](const Level& level) { return level.device_id == row.device_id; });
+    return contender;
+}
+
+} // namespace
+
+Contenders contenders_of(const RunRecord& record, const QString& source) {
+    Contenders contenders;
+    QHash<QString, std::size_t> places;
+    for (const Result& row : record.results) {
+        const QString key = QStringList{row.run_id, row.host, row.device_id, row.device}.join('\n');
+        if (!places.contains(key)) {
+            places[key] = contenders.size();
+            contenders.push_back(contender_for(row, record, source));
+        }
+        contenders[places[key]].rows.push_back(&row);
+    }
+    return contenders;
+}
+
+void introduce(Contenders& contenders) {
+    QHash<QString, int> runs;
+    for (Contender& contender : contenders) {
+        contender.name = contender.device.name;
+        const QColor colour = device_colour(contender.host, contender.device.id);
+        const float paler = 1 - std::pow(0.55F, static_cast<float>(runs[contender.identity()]++ % 3));
+        contender.colour.setRgbF(std::lerp(colour.redF(), 0.9F, paler), std::lerp(colour.greenF(), 0.9F, paler),
+                                 std::lerp(colour.blueF(), 0.9F, paler));
+    }
+    const std::array<std::function<QString(const Contender&)>, 6> traits{
+        &Contender::host,
+        [](const Contender& one) { return one.device.platform; },
+        [](const Contender& one) { return one.device.driver; },
+        &Contender::source,
+        [](const Contender& one) { return one.device.id; },
+        &Contender::time};
+    for (const auto& trait : traits) {
+        QHash<QString, QSet<QString>> seen;
+        for (const Contender& contender : contenders)
+            seen[contender.name].insert(trait(contender));
+        for (Contender& contender : contenders)
+            if (seen[contender.name].size() > 1)
+                contender.name += " · " + trait(contender);
+    }
+}
+
+QColor series_colour(std::size_t index) {
+    // Okabe and Ito's set, with grey for its black and without its pale yellow.
+    constexpr std::array<QRgb, 7> colours{0x0072b2, 0xe69f00, 0x009e73, 0xcc79a7, 0x56b4e9, 0xd55e00, 0x8c8c8c};
+    return {colours.at(index % colours.size())};
+}
+
+QColor device_colour(const QString& host, const QString& device_id) {
+    static QHash<QString, std::size_t> given;
+    const QString key = host + '/' + device_id;
+    if (!given.contains(key))
+        given.insert(key, static_cast<std::size_t>(given.size()));
+    return series_colour(given[key]);
+}
+
+Contenders select_contenders(const Contenders& contenders, const QString& selector) {
+    const auto matching = [&](const auto& matches) {
+        Contenders found;
+        std::ranges::copy_if(contenders, std::back_inserter(found), matches);
+        return found;
+    };
+    bool numeric = false;
+    if (const qulonglong index = selector.toULongLong(&numeric); numeric && index < contenders.size())
+        return {contenders[index]};
+    const Contenders exact = matching([&](const Contender& one) {
+        return selector == "all" || selector == one.device.id || selector == one.host || selector == one.identity() ||
+               selector.compare(one.device.name, Qt::CaseInsensitive) == 0 ||
+               (selector == json::name_of(one.device.type) && one.device.type != DeviceInfo::Type::other);
+    });
+    return !exact.empty() ? exact : matching([&](const Contender& one) {
+        return QStringList{one.device.name, one.device.platform, one.host}.join('\n').contains(selector,
+                                                                                               Qt::CaseInsensitive);
+    });
+}
+
+} // namespace ridgeline

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "app/results/run_record.h"
+
+#include <QColor>
+
+namespace ridgeline {
+
+/// One device in one run: a side of a comparison. It points into the run's record, which must outlive it.
+struct Contender {
+    QString source; ///< the run's name, or its file's
+    QString host;
+    QString time;
+    DeviceInfo device; ///< from a CSV, only what the columns give
+    Roof roof;
+    std::vector<Level> levels;
+    std::vector<const Result*> rows;
+
+    QString name; ///< tells it from the others that are shown with it; see `introduce`
+    QColor colour;
+
+    /// The same in every run of this device.
+    QString identity() const { return host + '/' + device.id; }
+};
+
+using Contenders = std::vector<Contender>;
+
+/// The devices that have rows, in the order of their first ones.
+Contenders contenders_of(const RunRecord& record, const QString& source);
+
+/// Names each by its device, and by as much of its host, driver, run and id as tells namesakes apart. Gives each its
+/// device's colour, paler for each further run of that device.
+void introduce(Contenders& contenders);
+
+/// Colours that people with any colour vision can tell apart.
+QColor series_colour(std::size_t index);
+
+/// A device keeps the colour that it is first given for as long as the program runs.
+QColor device_colour(const QString& host, const QString& device_id);
+
+/// Those that a selector matches: an index, an id, cpu, gpu, or part of the name of a device, platform or host.
+Contenders select_contenders(const Contenders& contenders, const QString& selector);
+
+} // namespace ridgeline

@@ -1,0 +1,219 @@
+#include "app/compare/standings.h"
+
+#include "sdk/base/units.h"
+
+#include <numeric>
+
+namespace ridgeline {
+namespace {
+
+QString counted(std::size_t count, const QString& noun) {
+    return QString("%1 %2%3").arg(count).arg(noun, count == 1 ? "" : "s");
+}
+
+/// The hardware's reason for a lead: the ratios of the two measured roofs.
+QString roof_finding(const Contender& fast, const Contender& slow) {
+    QStringList parts;
+    for (const auto& [part, words] : {std::pair{"fp32", "the fp32 arithmetic"},
+                                      {"fp64", "the fp64 arithmetic"},
+                                      {"memory", "the memory bandwidth"}})
+        if (fast.roof.rates.value(part) > 0 && slow.roof.rates.value(part) > 0)
+            parts.append(times(fast.roof.rates[part] / slow.roof.rates[part]) + ' ' + words);
+    return parts.isEmpty() ? QString() : "It has " + join_alternatives(parts).replace(" or ", " and ") + '.';
+}
+
+} // namespace
+
+Standings::Standings(Contenders contenders, std::optional<std::size_t> baseline) : contenders_(std::move(contenders)) {
+    if (contenders_.empty())
+        return;
+    introduce(contenders_);
+    if (baseline || !crowded()) {
+        hold_against(std::min(baseline.value_or(0), contenders_.size() - 1));
+        return;
+    }
+    const auto scored = [](const Contender& one) { return std::ranges::count(one.rows, Status::ok, &Result::status); };
+    hold_against(static_cast<std::size_t>(std::ranges::max_element(contenders_, {}, scored) - contenders_.begin()));
+    const auto ranked = std::ranges::count_if(means_, [](const auto& mean) { return mean.has_value(); });
+    hold_against(ranking()[static_cast<std::size_t>(ranked / 2)]);
+}
+
+void Standings::hold_against(std::size_t baseline) {
+    baseline_ = baseline;
+    cases_.clear();
+    Contenders headline_rows = contenders_;
+    for (Contender& contender : headline_rows)
+        std::erase_if(contender.rows, [](const Result* row) { return row->point.has_value(); });
+    const std::vector<CaseVerdict> absent(contenders_.size(), {.verdict = Verdict::missing});
+    for (const Result* row : headline_rows[baseline].rows)
+        cases_.push_back({row, absent});
+    const std::size_t own = cases_.size();
+    for (std::size_t index = 0; index < contenders_.size(); ++index) {
+        const std::vector<CaseVerdict> verdicts =
+            judge(headline_rows[baseline], headline_rows[index], default_smallest_effect);
+        for (std::size_t place = 0; place < verdicts.size(); ++place) {
+            const Result& row = verdicts[place].row();
+            const auto lacked = [&](const Case& one) { return same_work(*one.row, row); };
+            auto found = place < own
+                             ? cases_.begin() + static_cast<std::ptrdiff_t>(place)
+                             : std::find_if(cases_.begin() + static_cast<std::ptrdiff_t>(own), cases_.end(), lacked);
+            if (found == cases_.end())
+                found = cases_.insert(found, {&row, absent});
+            found->verdicts[index] = verdicts[place];
+        }
+    }
+    take_means();
+}
+
+void Standings::take_means() {
+    const auto has_ratio = [](const CaseVerdict& verdict) { return verdict.ratio.has_value(); };
+    // A device with nothing in common must not rob the others of their means, nor one broken node a cluster.
+    std::size_t taking_part = 0;
+    for (std::size_t index = 0; index < contenders_.size(); ++index)
+        taking_part +=
+            std::ranges::any_of(cases_, [&](const Case& one) { return has_ratio(one.verdicts[index]); }) ? 1 : 0;
+    const std::size_t needed = std::max<std::size_t>(crowded() ? taking_part / 2 + 1 : taking_part, 2);
+    for (Case& one : cases_)
+        one.shared = static_cast<std::size_t>(std::ranges::count_if(one.verdicts, has_ratio)) >= needed;
+    const auto shared = static_cast<double>(std::ranges::count(cases_, true, &Case::shared));
+    means_.assign(contenders_.size(), std::nullopt);
+    for (std::size_t index = 0; shared > 0 && index < contenders_.size(); ++index) {
+        double logarithms = 0;
+        for (const Case& one : cases_)
+            logarithms += one.shared ? std::log(one.verdicts[index].ratio.value_or(NAN)) : 0;
+        if (std::isfinite(logarithms))
+            means_[index] = std::exp(logarithms / shared);
+    }
+}
+
+std::vector<std::size_t> Standings::ranking() const {
+    std::vector<std::size_t> order(contenders_.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::stable_sort(order, std::greater(), [&](std::size_t index) { return means_[index].value_or(0); });
+    return order;
+}
+
+std::vector<std::size_t> Standings::spotlight() const {
+    std::vector<std::size_t> order = ranking();
+    if (!crowded()) {
+        std::ranges::sort(order);
+        return order;
+    }
+    std::erase(order, baseline_);
+    const auto ranked = std::ranges::count_if(order, [&](std::size_t index) { return means_[index].has_value(); });
+    order.resize(static_cast<std::size_t>(std::max<std::ptrdiff_t>(ranked, 4)));
+    order.erase(order.begin() + 1, order.end() - 3);
+    order.insert(order.begin(), baseline_);
+    return order;
+}
+
+QString Standings::headline() const {
+    if (contenders_.size() < 2)
+        return contenders_.empty() ? QString() : contenders_[0].name;
+    std::vector<std::size_t> order = ranking();
+    std::erase_if(order, [&](std::size_t index) { return !means_[index]; });
+    if (order.size() < 2)
+        return "These devices have no case in common";
+    const double best = means_[order.front()].value_or(1);
+    const double worst = means_[order.back()].value_or(1);
+    if (crowded())
+        return QString("%1 devices run from %2 to %3 the speed of %4")
+            .arg(order.size())
+            .arg(times(worst), times(best), contenders_[baseline_].name);
+    const std::size_t behind = order.front() == baseline_ ? order[1] : baseline_;
+    const double lead = best / means_[behind].value_or(1);
+    if (lead < 1 + default_smallest_effect)
+        return QString("%1 and %2 are level overall").arg(contenders_[order.front()].name, contenders_[behind].name);
+    return QString("%1 is %2 as fast as %3")
+        .arg(contenders_[order.front()].name, times(lead), contenders_[behind].name);
+}
+
+QStringList Standings::findings() const {
+    QStringList sentences;
+    const std::vector<std::size_t> order = ranking();
+    if (!crowded() && order.size() > 1 && means_[order[1]]) {
+        const std::size_t ahead = order[0];
+        const std::size_t behind = ahead == baseline_ ? order[1] : baseline_;
+        std::vector<std::pair<double, QString>> leads;
+        for (const Case& one : cases_)
+            if (one.shared)
+                leads.emplace_back(one.verdicts[ahead].ratio.value_or(1) / one.verdicts[behind].ratio.value_or(1),
+                                   case_name(*one.row));
+        std::ranges::sort(leads);
+        if (leads.size() > 1)
+            sentences.append(QString("It does best at %1 (%2) and worst at %3 (%4).")
+                                 .arg(leads.back().second, times(leads.back().first), leads.front().second,
+                                      times(leads.front().first)));
+        sentences.append(roof_finding(contenders_[ahead], contenders_[behind]));
+    }
+    if (crowded()) {
+        constexpr double laggard = 0.9;
+        const auto slow = std::ranges::count_if(means_, [](const auto& mean) { return mean && *mean < laggard; });
+        sentences.append(QString("More than 10% slower: %1.").arg(slow));
+    }
+    QStringList failing;
+    for (const Contender& contender : contenders_)
+        if (std::ranges::any_of(contender.rows, is_failure, &Result::status))
+            failing.append(contender.name);
+    if (!failing.isEmpty())
+        sentences.append(QString("Cases failed on %1%2.")
+                             .arg(failing.mid(0, 3).join(", "),
+                                  failing.size() > 3 ? QString(" and %1 more").arg(failing.size() - 3) : QString()));
+    sentences.removeAll(QString());
+    return sentences;
+}
+
+QString Standings::basis() const {
+    QStringList benchmarks;
+    QMap<QString, QStringList> labels;
+    std::size_t count = 0;
+    for (const Case& one : cases_) {
+        if (!one.shared)
+            continue;
+        ++count;
+        benchmarks.append(one.row->benchmark);
+        labels[one.row->benchmark].append(one.row->title());
+    }
+    benchmarks.removeDuplicates();
+    for (QString& benchmark : benchmarks)
+        benchmark += " (" + labels[benchmark].join(", ") + ')';
+    return count == 0
+               ? QString()
+               : QString("The geometric mean of the %1 that %2 share: %3.")
+                     .arg(counted(count, "case"), crowded() ? "most of them" : "all of them", benchmarks.join(", "));
+}
+
+std::vector<PropertyRow> property_rows(const Standings& standings) {
+    const std::vector<std::size_t> shown = standings.spotlight();
+    std::vector<PropertyRow> rows;
+    for (std::size_t column = 0; column < shown.size(); ++column) {
+        const Contender& contender = standings.contenders()[shown[column]];
+        const DeviceInfo& device = contender.device;
+        std::vector<std::pair<QString, QString>> properties{{"Machine", contender.host}, {"Run", contender.source}};
+        if (device.compute_units > 0 || device.is_host())
+            std::ranges::copy(device.properties(), std::back_inserter(properties));
+        else
+            properties.insert(properties.end(), {{"Platform", device.platform}, {"Driver", device.driver}});
+        properties.emplace_back("Measured roof", contender.roof.summary());
+        for (const auto& [label, value] : properties) {
+            if (value.isEmpty())
+                continue;
+            auto found = std::ranges::find(rows, label, &PropertyRow::label);
+            if (found == rows.end())
+                found = rows.insert(found, {label, QStringList(std::ssize(shown), QString())});
+            found->values[static_cast<qsizetype>(column)] = value;
+        }
+    }
+    for (PropertyRow& row : rows)
+        row.differs = row.values.count(row.values.front()) != row.values.size();
+    return rows;
+}
+
+QString score_text(const Result* row) {
+    if (row == nullptr)
+        return "not run";
+    return row->status == Status::ok && row->value ? readable_number(*row->value) + ' ' + row->unit
+                                                   : json::name_of(row->status);
+}
+
+} // namespace ridgeline

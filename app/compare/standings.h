@@ -1,0 +1,72 @@
+#pragma once
+
+#include "app/compare/verdict.h"
+
+namespace ridgeline {
+
+/// Any number of devices held against one of them: what the Compare page and the report show.
+class Standings {
+public:
+    /// More devices than this are shown as a distribution, with only the outermost named.
+    static constexpr std::size_t few = 7;
+
+    /// One of the baseline's cases, with a verdict for each contender.
+    struct Case {
+        const Result* row;
+        std::vector<CaseVerdict> verdicts;
+        bool shared = false; ///< it counts toward the means
+    };
+
+    Standings() = default;
+
+    /// Without a baseline it is the first device, or of many the median one.
+    Standings(Contenders contenders, std::optional<std::size_t> baseline);
+
+    const Contenders& contenders() const { return contenders_; }
+    std::size_t baseline() const { return baseline_; }
+    bool crowded() const { return contenders_.size() > few; }
+
+    /// The baseline's cases, then those that it lacks; without the points of curves.
+    const std::vector<Case>& cases() const { return cases_; }
+
+    /// The geometric mean of a contender's ratios over the shared cases; none when it lacks one of them.
+    std::optional<double> mean(std::size_t contender) const { return means_[contender]; }
+
+    /// All contenders, the fastest first, and last those without a mean.
+    std::vector<std::size_t> ranking() const;
+
+    /// All of a few; of many, the baseline and those at either end of the ranking.
+    std::vector<std::size_t> spotlight() const;
+
+    /// Who is faster, and by how much.
+    QString headline() const;
+
+    /// At what, and why; a sentence each.
+    QStringList findings() const;
+
+    /// Which cases the means are taken over.
+    QString basis() const;
+
+private:
+    void hold_against(std::size_t baseline);
+    void take_means();
+
+    Contenders contenders_;
+    std::size_t baseline_ = 0;
+    std::vector<Case> cases_;
+    std::vector<std::optional<double>> means_;
+};
+
+/// A line of properties, with a value for each of the spotlight's devices.
+struct PropertyRow {
+    QString label;
+    QStringList values;
+    bool differs = false;
+};
+
+std::vector<PropertyRow> property_rows(const Standings& standings);
+
+/// "164.2 GFLOP/s", or the status of a row that has no score.
+QString score_text(const Result* row);
+
+} // namespace ridgeline

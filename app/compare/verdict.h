@@ -1,0 +1,50 @@
+#pragma once
+
+#include "app/compare/contender.h"
+
+namespace ridgeline {
+
+/// A difference smaller than this share is called the same.
+constexpr double default_smallest_effect = 0.03;
+
+enum class Verdict { faster, slower, same, unclear, fails, mended, missing, incomparable };
+
+template <>
+struct json::Names<Verdict> {
+    static constexpr std::array names{"faster",    "slower",    "same",    "unclear",
+                                      "now fails", "now works", "missing", "not comparable"};
+};
+
+/// One case on two sides. At most one of the rows is null.
+struct CaseVerdict {
+    const Result* base = nullptr;
+    const Result* other = nullptr;
+    Verdict verdict = Verdict::incomparable;
+    std::optional<double> ratio; ///< how many times as fast the other is, whichever way the unit runs
+    double low = 0;              ///< the least and the most that the two intervals allow
+    double high = 0;
+    QString reason;
+
+    const Result& row() const { return base != nullptr ? *base : *other; }
+
+    /// It was ok and now fails, or it is slower by more than that share.
+    bool regressed(double share) const;
+};
+
+/// "flops fp32", with what was swept.
+QString case_name(const Result& row);
+
+/// Whether two rows did the same work. A row without a score may still say `auto` where the other has a value.
+bool same_work(const Result& one, const Result& other);
+
+/// Pairs every row of either side; the base's come first, in their order.
+std::vector<CaseVerdict> judge(const Contender& base, const Contender& other, double smallest_effect);
+
+/// Which devices of two files to hold against each other: the same device wherever both have it, or else the only
+/// two. Empty when that settles nothing.
+std::vector<std::pair<Contender, Contender>> pair_devices(const Contenders& base, const Contenders& other);
+
+/// "1.94×", "0.512×", "310×"
+QString times(double ratio);
+
+} // namespace ridgeline

@@ -1,0 +1,172 @@
+#include "app/report/report.h"
+
+#include "app/compare/figures.h"
+#include "app/report/svg.h"
+#include "sdk/base/units.h"
+
+#include <QFile>
+
+namespace ridgeline {
+namespace {
+
+constexpr int whole_width = 1040;
+constexpr int half_width = 510;
+
+// Every text from a file or a driver goes through `element`, which escapes it.
+
+QString wrapped(const QString& tag, const QString& markup, const QString& kind = {}) {
+    return '<' + tag + (kind.isEmpty() ? QString() : " class='" + kind + '\'') + '>' + markup + "</" + tag + ">\n";
+}
+
+QString element(const QString& tag, const QString& text, const QString& kind = {}) {
+    return wrapped(tag, text.toHtmlEscaped(), kind);
+}
+
+QString device_cell(const QString& tag, const Contender& contender) {
+    return wrapped(tag, QString("<i style='background:%1'></i>").arg(contender.colour.name()) +
+                            contender.name.toHtmlEscaped());
+}
+
+QString table_of(const QStringList& titles, const QString& rows) {
+    QString head;
+    for (const QString& title : titles)
+        head += element("th", title);
+    return wrapped("div", wrapped("table", wrapped("tr", head) + rows), "wide");
+}
+
+QString figure_markup(const Figure& figure, int width) {
+    return figure.empty() ? QString() : wrapped("figure", element("figcaption", figure.title) + to_svg(figure, width));
+}
+
+QString section(const QString& title, const QString& markup) {
+    return markup.isEmpty() ? markup : wrapped("section", element("h2", title) + markup);
+}
+
+QString summary_markup(const Standings& standings) {
+    QString rows;
+    for (const std::size_t index : standings.ranking()) {
+        const Contender& contender = standings.contenders()[index];
+        std::vector<Result> own;
+        for (const Result* row : contender.rows)
+            own.push_back({.status = row->status});
+        const std::optional<double> mean = standings.mean(index);
+        rows += wrapped("tr", device_cell("td", contender) + element("td", mean ? times(*mean) : QString(), "number") +
+                                  element("td", contender.host) + element("td", contender.device.driver) +
+                                  element("td", contender.time) + element("td", tally(own)));
+    }
+    return element("p", standings.findings().join(' ')) +
+           table_of({"Device", "Speed", "Machine", "Driver", "Measured", "Cases"}, rows) +
+           element("p", standings.basis(), "quiet");
+}
+
+QString score_rows(const Standings& standings, const Standings::Case& one) {
+    QString rows;
+    std::vector<std::size_t> shown = standings.spotlight();
+    for (std::size_t index = 0; index < one.verdicts.size(); ++index)
+        if (const Result* row = one.verdicts[index].other;
+            row != nullptr && is_failure(row->status) && std::ranges::count(shown, index) == 0)
+            shown.push_back(index);
+    for (const std::size_t index : shown) {
+        const CaseVerdict& verdict = one.verdicts[index];
+        if (verdict.other == nullptr)
+            continue;
+        const Result& row = *verdict.other;
+        QString against;
+        if (index != standings.baseline() && verdict.base != nullptr)
+            against = verdict.ratio ? times(*verdict.ratio) + ' ' + json::name_of(verdict.verdict) : "not comparable";
+        const bool other_work = verdict.base != nullptr && !same_work(*verdict.base, row);
+        rows += wrapped(
+            "tr",
+            element("td", rows.isEmpty() ? row.title() : QString()) + device_cell("td", standings.contenders()[index]) +
+                element("td", score_text(&row), is_failure(row.status) ? "number failed" : "number") +
+                element("td", row.value ? QString("±%1%").arg(100 * row.spread(), 0, 'f', 1) : QString(), "number") +
+                element("td", against, "number") + element("td", limit_text(row), "number") +
+                element("td", other_work ? verdict.reason : row.message, "quiet"));
+    }
+    return rows;
+}
+
+/// One device's pictures will do, since every device's result met the same reference.
+QString picture_markup(const Standings::Case& one) {
+    QString markup;
+    const auto pictured = std::ranges::find_if(one.verdicts, [](const CaseVerdict& verdict) {
+        return verdict.other != nullptr && verdict.other->status == Status::ok && !verdict.other->thumbnails.empty();
+    });
+    if (pictured == one.verdicts.end())
+        return markup;
+    for (const Thumbnail& thumbnail : pictured->other->thumbnails) {
+        const QByteArray png = QByteArray::fromBase64(thumbnail.png.toLatin1()).toBase64(); // drops what is no base64
+        markup += wrapped("figure", "<img alt='' src='data:image/png;base64," + QString::fromLatin1(png) + "'>" +
+                                        element("figcaption", one.row->title() + ": " + thumbnail.title));
+    }
+    return markup;
+}
+
+QString benchmark_markup(const Standings& standings, const QString& benchmark) {
+    QString rows;
+    QString charts;
+    QString pictures;
+    for (const Standings::Case& one : standings.cases()) {
+        if (one.row->benchmark != benchmark)
+            continue;
+        rows += score_rows(standings, one);
+        pictures += picture_markup(one);
+        if (const Figure stages = stage_figure(standings, one, false); stages.series.size() > 1)
+            charts += figure_markup(stages, whole_width);
+    }
+    QString curves;
+    const Contenders shown = in_spotlight(standings);
+    for (const Result* point : curves_of(shown))
+        if (point->benchmark == benchmark)
+            curves += figure_markup(curve_figure(shown, *point), half_width);
+    const QStringList titles{"Case", "Device", "Score", "95%", "Against the baseline", "Limit", "Remarks"};
+    return (rows.isEmpty() ? rows : table_of(titles, rows)) + charts + wrapped("div", curves, "halves") +
+           wrapped("div", pictures, "pictures");
+}
+
+QString properties_markup(const Standings& standings) {
+    QString rows = element("th", {});
+    for (const Contender& contender : in_spotlight(standings))
+        rows += device_cell("th", contender);
+    rows = wrapped("tr", rows);
+    for (const PropertyRow& row : property_rows(standings)) {
+        QString cells = element("th", row.label);
+        for (const QString& value : row.values)
+            cells += element("td", value);
+        rows += wrapped("tr", cells, row.differs ? "differs" : "");
+    }
+    return wrapped("div", wrapped("table", rows), "wide");
+}
+
+} // namespace
+
+QByteArray html_report(const Standings& standings, const Catalog& catalog) {
+    QString body = element("h1", standings.headline()) + wrapped("section", summary_markup(standings));
+    if (standings.contenders().size() > 1)
+        body += section("Every case", figure_markup(ratio_figure(standings), whole_width));
+    body += section("Roofline", figure_markup(roofline_figure(in_spotlight(standings)), whole_width));
+
+    QStringList benchmarks;
+    for (const Contender& contender : standings.contenders())
+        for (const Result* row : contender.rows)
+            if (!benchmarks.contains(row->benchmark))
+                benchmarks.append(row->benchmark);
+    for (const QString& name : benchmarks) {
+        const auto plugin =
+            std::ranges::find(catalog.plugins(), name, [](const Plugin& one) { return one.manifest.name; });
+        const bool known = plugin != catalog.plugins().end();
+        body +=
+            section(known ? name + ": " + plugin->manifest.title : name,
+                    (known ? element("p", plugin->manifest.summary) : QString()) + benchmark_markup(standings, name));
+    }
+    body += section("Properties", properties_markup(standings));
+    body += element("footer", QString("Made by Ridgeline %1 at %2. Every score is the median of its samples, and was "
+                                      "checked against an independent reference.")
+                                  .arg(ridgeline_version(), timestamp()));
+
+    QFile page(":/report.html");
+    page.open(QIODevice::ReadOnly);
+    return page.readAll().replace("<!-- report -->", body.toUtf8());
+}
+
+} // namespace ridgeline

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "app/runner/worker.h"
+
+#include <deque>
+
+namespace ridgeline {
+
+/// Recomputes a preview in a worker that stays warm. Of the requests that come while it is busy, only the last is kept,
+/// and any that writes a file.
+class Explorer : public QObject {
+    Q_OBJECT
+
+public:
+    explicit Explorer(QObject* parent = nullptr);
+
+    /// A request for another plugin, input or device ends the work that is under way, unless that writes a file.
+    void show(const Request& request);
+
+    /// Ends the worker, and forgets what was asked.
+    void stop();
+
+    bool busy() const { return current_.has_value(); }
+
+signals:
+    void progressed(const ridgeline::Progress& progress);
+
+    /// The preview is empty after a failure, which the reply's row explains.
+    void shown(const ridgeline::Preview& preview, const ridgeline::Reply& reply, double seconds);
+
+private:
+    void send_next();
+
+    Worker worker_;
+    std::optional<Request> current_;
+    std::deque<Request> waiting_;
+    Preview preview_;
+    Stopwatch stopwatch_;
+};
+
+} // namespace ridgeline

@@ -1,0 +1,52 @@
+#pragma once
+
+#include "ui/models/run_library.h"
+#include "ui/page.h"
+
+#include <QTimer>
+
+class QComboBox;
+class QLabel;
+class QPushButton;
+class QTreeView;
+
+namespace ridgeline {
+
+class FigureView;
+
+/// Every run so far: to name, reopen, compare, export and delete; and one case over time.
+class HistoryPage : public Page {
+    Q_OBJECT
+
+public:
+    explicit HistoryPage(RunLibrary& library);
+
+    void export_selected(const QString& path);
+    void ask_to_save() override;
+
+signals:
+    void reopen_asked(const ridgeline::RunRecord& record, const QString& title);
+    void compare_asked(const QStringList& paths);
+
+protected:
+    void showEvent(QShowEvent* event) override;
+
+private:
+    QLayout* make_controls();
+    std::vector<RunLibrary::Run> selected() const;
+    void reopen();
+    void ask_to_delete();
+    void refresh();
+    void draw();
+
+    RunLibrary& library_;
+    QTreeView* table_;
+    QLabel* empty_;
+    QComboBox* case_;
+    FigureView* trend_;
+    std::vector<QPushButton*> for_one_;
+    std::vector<QPushButton*> for_any_;
+    QTimer refresh_;
+};
+
+} // namespace ridgeline

@@ -1,0 +1,104 @@
+#pragma once
+
+#include "app/results/pending_file.h"
+#include "app/runner/catalog.h"
+#include "app/runner/explorer.h"
+#include "app/runner/reader_finder.h"
+#include "ui/page.h"
+
+class QComboBox;
+class QLabel;
+class QPushButton;
+class QScrollArea;
+
+namespace ridgeline {
+
+class ExploreForm;
+class LightTable;
+
+/// Shows a benchmark's work on a file or on generated input, and computes it again as its parameters move.
+class PreviewPage : public Page {
+    Q_OBJECT
+
+public:
+    explicit PreviewPage(const Catalog& catalog);
+
+    void set_devices(std::vector<DeviceInfo> devices);
+
+    /// Gives the file to the benchmark that the user chose, or else to the first that can read it.
+    void open_input(const QString& path);
+
+    /// While a run is measuring, nothing is computed here.
+    void set_paused(bool paused);
+
+    /// Checks the result, and writes it at full precision.
+    void save_result(const QString& path);
+    void ask_to_save() override;
+
+    /// Ends whatever is being computed or saved.
+    void stop_all();
+
+signals:
+    void open_asked();
+
+    /// A benchmark has read the file.
+    void opened(const QString& benchmark, const QString& path);
+
+protected:
+    void showEvent(QShowEvent* event) override;
+    void hideEvent(QHideEvent* event) override;
+
+private:
+    /// What one device last gave.
+    struct Side {
+        Explorer explorer;
+        Preview preview;
+        QString request_id;
+    };
+
+    QWidget* make_sidebar();
+    QLayout* make_controls();
+    void listen();
+    void stop();
+    const Plugin& plugin() const;
+    Request request_for(const DeviceInfo& device) const;
+    void choose_benchmark();
+    void make_form();
+    void recompute(bool advance = false);
+    void take_result(const Preview& preview, const Reply& reply, double seconds);
+    void show_pictures();
+    void steer(QPointF dragged, QPointF pivot, double factor);
+    void take_saved(const Reply& reply);
+
+    std::vector<const Plugin*> plugins_;
+    std::vector<DeviceInfo> devices_;
+    QString input_;
+    Side main_;
+    Side other_;
+    int requests_ = 0;
+    bool chosen_ = false; ///< by the user, rather than by a file or by default
+    bool paused_ = false;
+    bool stale_ = true;
+    bool reveal_difference_ = false;
+
+    ReaderFinder finder_;
+    Explorer saver_;
+    std::optional<PendingFile> saving_;
+    QString saving_to_;
+
+    QComboBox* benchmark_;
+    QComboBox* case_;
+    QComboBox* device_;
+    QComboBox* against_;
+    QLabel* summary_;
+    QLabel* source_;
+    QLabel* status_;
+    QPushButton* generated_;
+    QPushButton* play_;
+    QPushButton* save_;
+    QScrollArea* form_area_;
+    ExploreForm* form_ = nullptr;
+    LightTable* table_;
+};
+
+} // namespace ridgeline
