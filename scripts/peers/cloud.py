@@ -27,7 +27,7 @@ def nodes_by_level(codes: Array) -> Array:
 
 
 def compare_sort(product: Product, peer: str, sort: Callable[[Array], tuple[float, Array]]) -> Comparison:
-    """`sort` takes 48-bit codes, orders them with their indices, and gives its milliseconds and the sorted codes."""
+    """`sort` takes 48-bit codes, and gives its milliseconds and the sorted codes."""
     points = product.random.random((product.size(2**24, 1000), 3), np.float32)
     source = product.scratch / "points.ply"
     properties = "".join(f"property float {axis}\n" for axis in "xyz")

@@ -1,8 +1,7 @@
-// Sorts the 48-bit codes of a file with their indices, writes them back, and prints the median milliseconds.
+// Sorts the 48-bit codes of a file, writes them back, and prints the median milliseconds.
 
 #include <cub/device/device_radix_sort.cuh>
 #include <thrust/device_vector.h>
-#include <thrust/sequence.h>
 
 #include <algorithm>
 #include <chrono>
@@ -20,13 +19,10 @@ int main(int argc, char** argv) {
 
     const thrust::device_vector<std::uint64_t> codes(host);
     thrust::device_vector<std::uint64_t> sorted(host.size());
-    thrust::device_vector<std::uint32_t> indices(host.size());
-    thrust::device_vector<std::uint32_t> order(host.size());
-    thrust::sequence(indices.begin(), indices.end());
     std::size_t scratch_bytes = 0;
     const auto sort = [&](void* scratch) {
-        return cub::DeviceRadixSort::SortPairs(scratch, scratch_bytes, codes.data().get(), sorted.data().get(),
-                                               indices.data().get(), order.data().get(), static_cast<int>(host.size()),
+        return cub::DeviceRadixSort::SortKeys(scratch, scratch_bytes, codes.data().get(), sorted.data().get(),
+                                               static_cast<int>(host.size()),
                                                0, 48);
     };
     sort(nullptr);

@@ -26,4 +26,4 @@ def compare(product: Product) -> Iterator[Comparison]:
         return ms, np.fromfile(codes_file, np.int64)
 
     if product.wants("sort"):
-        yield compare_sort(product, "CUB `SortPairs`", sort)
+        yield compare_sort(product, "CUB `SortKeys`", sort)

@@ -104,4 +104,4 @@ def compare(product: Product) -> Iterator[Comparison]:
     if product.wants("mri-tv"):
         yield from (compare_tv(product, product.size(length, length // 32)) for length in (512, 2048))
     if product.wants("sort"):
-        yield compare_sort(product, "PyTorch `sort`", sort)
+        yield compare_sort(product, "PyTorch `sort`, which also gives indices", sort)
