@@ -76,7 +76,7 @@ ComparePage::ComparePage(const Catalog& catalog, const RunLibrary& library)
       baseline_(make_combo("baseline", "The device that the others are held against")),
       report_(make_button("report", "Save report…", "One HTML page with these tables and charts (Ctrl+S)")),
       headline_(make_label("headline")), findings_(make_label("findings")), basis_(make_quiet_label()),
-      views_(new QTabWidget),
+      views_(new QTabWidget), overview_(new FigureView("overview", {})),
       ratios_(new FigureView(
           "ratios", "Tick devices on the left: from the last run, from the history, or from another machine's file.\n"
                     "With one device, run host as well to see its speed-up over plain C++.")),
@@ -140,6 +140,7 @@ QWidget* ComparePage::make_views() {
     basis_->setObjectName("basis");
     basis_->setWordWrap(true);
     views_->setObjectName("views");
+    views_->addTab(overview_, "Overview");
     views_->addTab(ratios_, "Every case");
     views_->addTab(ranking_, "Ranking");
     views_->addTab(verdicts_, "Verdicts");
@@ -187,11 +188,19 @@ void ComparePage::rank() {
     const bool any = !standings_.contenders().empty();
     headline_->setText(any ? standings_.headline() : "Nothing to compare yet");
     findings_->setText(standings_.findings().join(' '));
-    basis_->setText(shortened(standings_.basis(), 700));
+    basis_->setText(standings_.basis(false));
+    basis_->setToolTip(plain_tooltip(standings_.basis(true)));
     for (QLabel* label : {findings_, basis_})
         label->setVisible(!label->text().isEmpty());
     report_->setEnabled(any);
     list_choices();
+    const bool has_overview = standings_.benchmarks().size() > 1 && !standings_.crowded();
+    if (views_->isTabVisible(0) != has_overview) {
+        const bool at_start = views_->currentIndex() <= 1;
+        views_->setTabVisible(0, has_overview);
+        if (at_start)
+            views_->setCurrentIndex(has_overview ? 0 : 1);
+    }
     draw();
 }
 
@@ -218,7 +227,9 @@ void ComparePage::list_choices() {
 void ComparePage::draw() {
     const QWidget* view = views_->currentWidget();
     const Contenders shown = in_spotlight(standings_);
-    if (view == ratios_) {
+    if (view == overview_) {
+        overview_->show_figure(overview_figure(standings_));
+    } else if (view == ratios_) {
         ratios_->show_figure(ratio_figure(standings_));
     } else if (view == ranking_) {
         fill_table(*ranking_, standings_, fill_ranking);

@@ -60,6 +60,7 @@ private:
     QLabel* findings_;
     QLabel* basis_;
     QTabWidget* views_;
+    FigureView* overview_;
     FigureView* ratios_;
     QTreeView* ranking_;
     QTreeView* verdicts_;

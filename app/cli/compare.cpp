@@ -101,7 +101,7 @@ void print_verdicts(Console& console, const std::vector<CaseVerdict>& verdicts, 
         }
     }
     if (shared > 0)
-        console.print(QString("  geometric mean of the %1 with a ratio, curves aside: %2")
+        console.print(QString("  geometric mean of the %1 cases with a ratio, curves aside: %2")
                           .arg(shared)
                           .arg(times(std::exp(logarithms / shared))));
     if (std::ranges::none_of(verdicts,

@@ -6,6 +6,7 @@ namespace {
 
 constexpr Qt::Alignment starts_here = Qt::AlignLeft | Qt::AlignVCenter;
 constexpr double row_fill = 0.8;
+constexpr double bars_share = 0.55;
 
 /// "164.2 GFLOP/s · 1.94× · 82% of compute roof"
 QString bar_text(const CaseVerdict& verdict, bool is_baseline) {
@@ -22,15 +23,9 @@ QString bar_text(const CaseVerdict& verdict, bool is_baseline) {
 }
 
 /// The bars take the left part of the axis, and their words the rest.
-Scale ratio_scale(const Standings& standings, double bars_share) {
-    double lowest = 1;
-    double highest = 1;
-    for (const Standings::Case& one : standings.cases()) {
-        for (const CaseVerdict& verdict : one.verdicts) {
-            lowest = std::min(lowest, verdict.ratio.value_or(1));
-            highest = std::max(highest, verdict.ratio.value_or(1));
-        }
-    }
+Scale ratio_scale(const Standings& standings, const std::vector<double>& ratios) {
+    const double lowest = std::min(std::ranges::min(ratios), 1.0);
+    const double highest = std::max(std::ranges::max(ratios), 1.0);
     const QString label = "times as fast as " + shortened(standings.contenders()[standings.baseline()].name, 60);
     const auto wording = [](double ratio) { return QString::number(ratio, 'g', 4) + "×"; };
     Scale scale;
@@ -45,9 +40,36 @@ Scale ratio_scale(const Standings& standings, double bars_share) {
     return scale;
 }
 
-double value_at(const Scale& scale, double share) {
-    return scale.logarithmic ? scale.low * std::pow(scale.high / scale.low, share)
-                             : std::lerp(scale.low, scale.high, share);
+double words_start(const Scale& scale) {
+    return scale.logarithmic ? scale.low * std::pow(scale.high / scale.low, bars_share)
+                             : std::lerp(scale.low, scale.high, bars_share);
+}
+
+/// A logarithmic axis has no zero, so there a bar starts at the baseline.
+void add_ratio_bar(Figure& figure, double y, double thickness, Standings::Speed speed, const QColor& colour) {
+    figure.bars.push_back({y, 0.8 * thickness, figure.x.logarithmic ? 1 : figure.x.low, speed.ratio, colour});
+    const auto on_axis = [&](double ratio) { return std::clamp(ratio, figure.x.low, words_start(figure.x)); };
+    figure.whiskers.push_back({{on_axis(speed.low), y}, {on_axis(speed.high), y}});
+}
+
+/// What limits a contender at a benchmark: the roof of whichever case comes nearest to one.
+QString limit_of(const Standings& standings, const Standings::Benchmark& benchmark, std::size_t contender) {
+    const Result* nearest = nullptr;
+    for (const std::size_t place : benchmark.cases)
+        if (const Result* row = standings.cases()[place].verdicts[contender].other;
+            row != nullptr && (nearest == nullptr || row->roof_share > nearest->roof_share))
+            nearest = row;
+    if (nearest == nullptr)
+        return {};
+    const QString limit = limit_text(*nearest);
+    return (benchmark.cases.size() > 1 ? nearest->title() + ' ' : QString()) + score_text(nearest) +
+           (limit.isEmpty() ? limit : ", " + limit);
+}
+
+void finish_rows(Figure& figure, const QStringList& names, std::size_t lines_a_row) {
+    figure.y = Scale::rows(names);
+    figure.whiskers.push_back({{1, figure.y.low}, {1, figure.y.high}});
+    figure.lines = static_cast<int>(std::ceil(static_cast<double>(names.size() * lines_a_row) / row_fill));
 }
 
 void add_bars(Figure& figure, const Standings& standings, const Standings::Case& one, double row, double words_at) {
@@ -60,15 +82,14 @@ void add_bars(Figure& figure, const Standings& standings, const Standings::Case&
             {bar_text(verdict, is_baseline), {words_at, y}, starts_here, is_baseline && one.verdicts.size() > 1});
         if (!verdict.ratio || verdict.other == nullptr)
             continue;
-        figure.bars.push_back({y, 0.8 * thickness, figure.x.low, *verdict.ratio, standings.contenders()[index].colour});
         // Each bar carries its own interval, so that overlapping whiskers mean an unclear difference.
         const Result& own = *verdict.other;
         const auto scaled = [&](std::optional<double> bound) {
             const double share = bound.value_or(1) / own.value.value_or(1);
-            return std::clamp(*verdict.ratio * (Unit(own.unit).higher_is_better() ? share : 1 / share), figure.x.low,
-                              words_at);
+            return verdict.ratio.value_or(1) * (Unit(own.unit).higher_is_better() ? share : 1 / share);
         };
-        figure.whiskers.push_back({{scaled(own.low), y}, {scaled(own.high), y}});
+        add_ratio_bar(figure, y, thickness, {*verdict.ratio, scaled(own.low), scaled(own.high)},
+                      standings.contenders()[index].colour);
     }
 }
 
@@ -104,23 +125,56 @@ bool is_set_up(const Stage& stage) {
 
 } // namespace
 
+Figure overview_figure(const Standings& standings) {
+    Figure figure;
+    if (standings.benchmarks().empty() || standings.crowded())
+        return figure;
+    std::vector<double> ratios;
+    for (const Standings::Benchmark& benchmark : standings.benchmarks())
+        for (const auto& speed : benchmark.speeds)
+            ratios.push_back(speed.value_or(Standings::Speed{}).ratio);
+    figure.title = "Each benchmark, relative to the baseline";
+    figure.x = ratio_scale(standings, ratios);
+    std::vector<std::size_t> others = standings.spotlight();
+    std::erase(others, standings.baseline());
+    const double thickness = row_fill / static_cast<double>(others.size());
+    QStringList names;
+    for (const Standings::Benchmark& benchmark : standings.benchmarks()) {
+        double y = (row_fill + thickness) / 2 - static_cast<double>(names.size());
+        names.append(benchmark.name);
+        for (const std::size_t index : others) {
+            y -= thickness;
+            if (const auto& speed = benchmark.speeds[index]) {
+                add_ratio_bar(figure, y, thickness, *speed, standings.contenders()[index].colour);
+                figure.notes.push_back({times(speed->ratio) + " · " + limit_of(standings, benchmark, index),
+                                        {words_start(figure.x), y},
+                                        starts_here});
+            }
+        }
+    }
+    finish_rows(figure, names, others.size());
+    for (const std::size_t index : others)
+        figure.add_key(standings.contenders()[index].name, standings.contenders()[index].colour);
+    return figure;
+}
+
 Figure ratio_figure(const Standings& standings) {
     Figure figure;
     if (standings.cases().empty())
         return figure;
-    constexpr double bars_share = 0.52;
+    std::vector<double> ratios;
+    for (const Standings::Case& one : standings.cases())
+        for (const CaseVerdict& verdict : one.verdicts)
+            ratios.push_back(verdict.ratio.value_or(1));
+    figure.title = "Each case, relative to the baseline";
+    figure.x = ratio_scale(standings, ratios);
     QStringList names;
-    figure.x = ratio_scale(standings, bars_share);
     for (const Standings::Case& one : standings.cases()) {
         const auto row = -static_cast<double>(names.size());
         names.append(case_name(*one.row));
-        (standings.crowded() ? add_dots : add_bars)(figure, standings, one, row, value_at(figure.x, bars_share));
+        (standings.crowded() ? add_dots : add_bars)(figure, standings, one, row, words_start(figure.x));
     }
-    figure.title = "Speed relative to the baseline";
-    figure.y = Scale::rows(names);
-    figure.whiskers.push_back({{1, figure.y.low}, {1, figure.y.high}});
-    const std::size_t lines = standings.crowded() ? 2 : standings.contenders().size();
-    figure.lines = static_cast<int>(std::ceil(static_cast<double>(names.size() * lines) / row_fill));
+    finish_rows(figure, names, standings.crowded() ? 2 : standings.contenders().size());
     if (standings.crowded()) {
         figure.add_key("a device", series_colour(0));
         figure.add_key("more than 10% slower than the baseline", series_colour(5));

@@ -7,6 +7,9 @@
 
 namespace ridgeline {
 
+/// Each benchmark's speed relative to the baseline, with what limits it. It takes a few devices, and two at least.
+Figure overview_figure(const Standings& standings);
+
 /// Every case's speed relative to the baseline: bars with intervals for a few devices, and a dot each for many.
 Figure ratio_figure(const Standings& standings);
 

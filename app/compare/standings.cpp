@@ -62,10 +62,11 @@ void Standings::hold_against(std::size_t baseline) {
             found->verdicts[index] = verdicts[place];
         }
     }
+    share_cases();
     take_means();
 }
 
-void Standings::take_means() {
+void Standings::share_cases() {
     const auto has_ratio = [](const CaseVerdict& verdict) { return verdict.ratio.has_value(); };
     // A device with nothing in common must not rob the others of their means, nor one broken node a cluster.
     std::size_t taking_part = 0;
@@ -75,14 +76,35 @@ void Standings::take_means() {
     const std::size_t needed = std::max<std::size_t>(crowded() ? taking_part / 2 + 1 : taking_part, 2);
     for (Case& one : cases_)
         one.shared = static_cast<std::size_t>(std::ranges::count_if(one.verdicts, has_ratio)) >= needed;
-    const auto shared = static_cast<double>(std::ranges::count(cases_, true, &Case::shared));
+    benchmarks_.clear();
+    for (std::size_t index = 0; index < cases_.size(); ++index) {
+        if (!cases_[index].shared)
+            continue;
+        auto found = std::ranges::find(benchmarks_, cases_[index].row->benchmark, &Benchmark::name);
+        if (found == benchmarks_.end())
+            found = benchmarks_.insert(found, {cases_[index].row->benchmark, {}, {}});
+        found->cases.push_back(index);
+    }
+}
+
+void Standings::take_means() {
     means_.assign(contenders_.size(), std::nullopt);
-    for (std::size_t index = 0; shared > 0 && index < contenders_.size(); ++index) {
-        double logarithms = 0;
-        for (const Case& one : cases_)
-            logarithms += one.shared ? std::log(one.verdicts[index].ratio.value_or(NAN)) : 0;
-        if (std::isfinite(logarithms))
-            means_[index] = std::exp(logarithms / shared);
+    for (std::size_t index = 0; !benchmarks_.empty() && index < contenders_.size(); ++index) {
+        double mean = 1;
+        for (Benchmark& benchmark : benchmarks_) {
+            const double root = 1 / static_cast<double>(benchmark.cases.size());
+            Speed speed;
+            for (const std::size_t place : benchmark.cases) {
+                const CaseVerdict& verdict = cases_[place].verdicts[index];
+                speed.ratio *= std::pow(verdict.ratio.value_or(0), root);
+                speed.low *= std::pow(verdict.low, root);
+                speed.high *= std::pow(verdict.high, root);
+            }
+            benchmark.speeds.push_back(speed.ratio > 0 ? std::optional(speed) : std::nullopt);
+            mean *= std::pow(speed.ratio, 1 / static_cast<double>(benchmarks_.size()));
+        }
+        if (mean > 0)
+            means_[index] = mean;
     }
 }
 
@@ -135,10 +157,9 @@ QStringList Standings::findings() const {
         const std::size_t ahead = order[0];
         const std::size_t behind = ahead == baseline_ ? order[1] : baseline_;
         std::vector<std::pair<double, QString>> leads;
-        for (const Case& one : cases_)
-            if (one.shared)
-                leads.emplace_back(one.verdicts[ahead].ratio.value_or(1) / one.verdicts[behind].ratio.value_or(1),
-                                   case_name(*one.row));
+        for (const Benchmark& one : benchmarks_)
+            leads.emplace_back(one.speeds[ahead].value_or(Speed{}).ratio / one.speeds[behind].value_or(Speed{}).ratio,
+                               one.name);
         std::ranges::sort(leads);
         if (leads.size() > 1)
             sentences.append(QString("It does best at %1 (%2) and worst at %3 (%4).")
@@ -163,24 +184,26 @@ QStringList Standings::findings() const {
     return sentences;
 }
 
-QString Standings::basis() const {
-    QStringList benchmarks;
-    QMap<QString, QStringList> labels;
-    std::size_t count = 0;
-    for (const Case& one : cases_) {
-        if (!one.shared)
-            continue;
-        ++count;
-        benchmarks.append(one.row->benchmark);
-        labels[one.row->benchmark].append(one.row->title());
+QString Standings::basis(bool in_full) const {
+    QStringList counted_in;
+    for (const Benchmark& benchmark : benchmarks_) {
+        QStringList labels;
+        for (const std::size_t place : benchmark.cases)
+            labels.append(cases_[place].row->title());
+        counted_in.append(benchmark.name + (in_full ? " (" + labels.join(", ") + ')' : QString()));
     }
-    benchmarks.removeDuplicates();
-    for (QString& benchmark : benchmarks)
-        benchmark += " (" + labels[benchmark].join(", ") + ')';
-    return count == 0
-               ? QString()
-               : QString("The geometric mean of the %1 that %2 share: %3.")
-                     .arg(counted(count, "case"), crowded() ? "most of them" : "all of them", benchmarks.join(", "));
+    QStringList left_out;
+    for (const Case& one : cases_)
+        if (!one.shared)
+            left_out.append(case_name(*one.row));
+    if (counted_in.isEmpty())
+        return {};
+    const QString text =
+        QString("A geometric mean, each benchmark counting once, of the %1 that %2 share: %3.")
+            .arg(counted(cases_.size() - left_out.size(), "case"), crowded() ? "most" : "all", counted_in.join(", "));
+    const qsizetype listed = in_full ? left_out.size() : 6;
+    const QString more = left_out.size() > listed ? QString(" and %1 more").arg(left_out.size() - listed) : QString();
+    return left_out.isEmpty() ? text : text + " Left out: " + left_out.mid(0, listed).join(", ") + more + '.';
 }
 
 std::vector<PropertyRow> property_rows(const Standings& standings) {

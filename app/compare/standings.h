@@ -17,6 +17,20 @@ public:
         bool shared = false; ///< it counts toward the means
     };
 
+    /// A ratio, with the least and the most that the intervals allow.
+    struct Speed {
+        double ratio = 1;
+        double low = 1;
+        double high = 1;
+    };
+
+    /// A benchmark with shared cases: for each contender that has them all, their geometric mean.
+    struct Benchmark {
+        QString name;
+        std::vector<std::size_t> cases;
+        std::vector<std::optional<Speed>> speeds;
+    };
+
     Standings() = default;
 
     /// Without a baseline it is the first device, or of many the median one.
@@ -29,7 +43,10 @@ public:
     /// The baseline's cases, then those that it lacks; without the points of curves.
     const std::vector<Case>& cases() const { return cases_; }
 
-    /// The geometric mean of a contender's ratios over the shared cases; none when it lacks one of them.
+    const std::vector<Benchmark>& benchmarks() const { return benchmarks_; }
+
+    /// The geometric mean of a contender's ratios over the shared cases; none when it lacks one of them. Each
+    /// benchmark counts once, so that one of many cases does not outvote the others.
     std::optional<double> mean(std::size_t contender) const { return means_[contender]; }
 
     /// All contenders, the fastest first, and last those without a mean.
@@ -44,16 +61,18 @@ public:
     /// At what, and why; a sentence each.
     QStringList findings() const;
 
-    /// Which cases the means are taken over.
-    QString basis() const;
+    /// Which cases the means are taken over: each by name, or else their numbers and those that are left out.
+    QString basis(bool in_full) const;
 
 private:
     void hold_against(std::size_t baseline);
+    void share_cases();
     void take_means();
 
     Contenders contenders_;
     std::size_t baseline_ = 0;
     std::vector<Case> cases_;
+    std::vector<Benchmark> benchmarks_;
     std::vector<std::optional<double>> means_;
 };
 

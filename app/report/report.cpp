@@ -56,7 +56,7 @@ QString summary_markup(const Standings& standings) {
     }
     return element("p", standings.findings().join(' ')) +
            table_of({"Device", "Speed", "Machine", "Driver", "Measured", "Cases"}, rows) +
-           element("p", standings.basis(), "quiet");
+           element("p", standings.basis(true), "quiet");
 }
 
 QString score_rows(const Standings& standings, const Standings::Case& one) {
@@ -143,7 +143,8 @@ QString properties_markup(const Standings& standings) {
 QByteArray html_report(const Standings& standings, const Catalog& catalog) {
     QString body = element("h1", standings.headline()) + wrapped("section", summary_markup(standings));
     if (standings.contenders().size() > 1)
-        body += section("Every case", figure_markup(ratio_figure(standings), whole_width));
+        body += section("Comparison", figure_markup(overview_figure(standings), whole_width) +
+                                          figure_markup(ratio_figure(standings), whole_width));
     body += section("Roofline", figure_markup(roofline_figure(in_spotlight(standings)), whole_width));
 
     QStringList benchmarks;

@@ -23,7 +23,8 @@ public:
     QString draw() {
         draw_axes();
         for (const Figure::Bar& bar : figure_.bars) {
-            const QRectF box(at({bar.from, bar.y + bar.thickness / 2}), at({bar.to, bar.y - bar.thickness / 2}));
+            const QRectF box =
+                QRectF(at({bar.from, bar.y + bar.thickness / 2}), at({bar.to, bar.y - bar.thickness / 2})).normalized();
             body_ += QString("<rect x='%1' y='%2' width='%3' height='%4' fill='%5'/>")
                          .arg(number(box.x()), number(box.y()), number(box.width()), number(box.height()),
                               bar.colour.name());

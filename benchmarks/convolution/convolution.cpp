@@ -60,13 +60,10 @@ public:
         if (device_.info().is_cpu())
             return {{"TILE", {2, 4}}};
         if (passes_.front().weights.taps() > 81)
-            return {{"ITEMS", {512, 256, 1024}}, {"AHEAD", {1, 0}}, {"UNROLL", {1, 2}}, {"GROUP", {128, 256}}};
+            return {{"ITEMS", {512, 256, 1024}}, {"AHEAD", {1, 0}}, {"UNROLL", {1}}, {"GROUP", {256, 128}}};
         if (passes_.back().weights.height > 5)
-            return {{"ITEMS", {1024, 512, 2048, 8192}},
-                    {"AHEAD", {1, 0}},
-                    {"UNROLL", {2, 1, 4}},
-                    {"GROUP", {256, 128, 64}}};
-        return {{"ITEMS", {32768, 65536, 1024}}, {"AHEAD", {0}}, {"UNROLL", {4, 1}}, {"GROUP", {128}}};
+            return {{"ITEMS", {2048, 512, 4096}}, {"AHEAD", {1, 0}}, {"UNROLL", {2, 1}}, {"GROUP", {256, 64}}};
+        return {{"ITEMS", {32768, 1024}}, {"AHEAD", {0}}, {"UNROLL", {1, 4}}, {"GROUP", {128}}};
     }
 
     void build(const Variant& variant) override {

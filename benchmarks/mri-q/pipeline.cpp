@@ -1,7 +1,5 @@
 #include "pipeline.h"
 
-#include "sdk/base/error.h"
-
 namespace ridgeline::mri_q {
 namespace {
 
@@ -39,15 +37,16 @@ Axes Pipeline::axes() const {
     return {{"WIDTH", {4, 2, 1}},
             {"PERIOD", {4, longest_period}},
             {"POLYNOMIAL", {1, 2, 0, longest_period}},
-            {"GROUP", {256, 1024, 512, 128}}};
+            {"GROUP", {256, 128, 64}}};
 }
 
 void Pipeline::build(const Variant& variant) {
     variant_ = variant;
-    if (variant.count("GROUP") > device_.info().largest_work_group)
-        throw Unsupported("the device's work-groups are too small for this variant");
-    magnitude_ = device_.kernel("mri-q/q.cl", "magnitude", variant);
-    sum_ = device_.kernel("mri-q/q.cl", "sum_q", variant);
+    const Defines defines{{"WIDTH", variant.count("WIDTH")},
+                          {"POLYNOMIAL", variant.count("POLYNOMIAL")},
+                          {"PERIOD", variant.count("PERIOD")}};
+    magnitude_ = device_.kernel("mri-q/q.cl", "magnitude", defines);
+    sum_ = device_.kernel("mri-q/q.cl", "sum_q", defines);
 }
 
 void Pipeline::enqueue(Queue& queue) {

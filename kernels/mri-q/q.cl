@@ -1,6 +1,5 @@
 // Q(n) = sum over k of |phi_k|^2 exp(2 pi i k . x_n), for voxels that lie anywhere.
 //   WIDTH       voxels of one work-item, as one vector
-//   GROUP       work-items in a group
 //   PERIOD      samples in one pass of the unrolled loop; their count is padded to a multiple of it
 //   POLYNOMIAL  how many of those take polynomials. The others take the device's own sine and cosine, which on a GPU
 //               are separate units that run beside the multiply-adds.
@@ -52,9 +51,8 @@ Floats cosine_of_turns(Floats turns) {
 
 // One work-item adds the samples from `first_sample` to `end_sample` into one vector of voxels, from `first_vector`
 // on. `positions` is x, y and z, and `q` the real and the imaginary parts; each of those is `vectors` long.
-kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void
-sum_q(global const float4* restrict samples, global const Floats* restrict positions, global Floats* restrict q,
-      uint vectors, uint first_vector, uint first_sample, uint end_sample) {
+kernel void sum_q(global const float4* restrict samples, global const Floats* restrict positions,
+                  global Floats* restrict q, uint vectors, uint first_vector, uint first_sample, uint end_sample) {
     const size_t index = first_vector + get_global_id(0);
     if (index >= vectors)
         return;

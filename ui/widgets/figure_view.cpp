@@ -98,7 +98,11 @@ FigureView::FigureView(const QString& object_name, const QString& when_empty)
     plot_->legend->setRowSpacing(0);
     // Above the axes, where it hides no data and is seen before any scrolling.
     plot_->plotLayout()->insertRow(0);
-    plot_->plotLayout()->addElement(0, 0, plot_->legend);
+    auto* legend_row = new QCPLayoutGrid;
+    plot_->plotLayout()->addElement(0, 0, legend_row);
+    legend_row->addElement(0, 0, plot_->legend);
+    legend_row->addElement(0, 1, new QCPLayoutElement(plot_)); // takes the width that the legend leaves
+    legend_row->setColumnStretchFactor(0, 1000);
     plot_->plotLayout()->setRowStretchFactor(0, 0.001);
     plot_->plotLayout()->setRowSpacing(0);
     area_->setWidget(plot_);
@@ -133,6 +137,11 @@ void FigureView::redraw() {
     plot_->setBackground(QPalette().base());
     plot_->legend->setTextColor(QPalette().color(QPalette::Text));
     set_scale(*plot_->xAxis, figure_.x, false);
+    // A long figure's lower axis is scrolled out of sight.
+    constexpr int long_figure = 22;
+    set_scale(*plot_->xAxis2, figure_.x, true);
+    plot_->xAxis2->setVisible(figure_.lines > long_figure);
+    plot_->xAxis2->setLabel({});
     set_scale(*plot_->yAxis, figure_.y, figure_.lines > 0);
     int widest = 0;
     for (const Figure::Series& series : figure_.series)
@@ -147,7 +156,7 @@ void FigureView::redraw() {
     plot_->legend->setMaximumSize(std::min(across, plot_->legend->itemCount()) * widest + 12,
                                   widest > 0 ? QWIDGETSIZE_MAX : 0);
     const int line = fontMetrics().lineSpacing() + 2;
-    const int rows_height = line * (figure_.lines + plot_->legend->rowCount() + 4);
+    const int rows_height = line * (figure_.lines + plot_->legend->rowCount() + (figure_.lines > long_figure ? 5 : 4));
     plot_->setMinimumHeight(figure_.lines > 0 ? rows_height : 0);
     plot_->setMaximumHeight(figure_.lines > 0 ? rows_height + line * figure_.lines / 2 : QWIDGETSIZE_MAX);
     plot_->replot(QCustomPlot::rpQueuedReplot);

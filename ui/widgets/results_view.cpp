@@ -76,6 +76,8 @@ ResultsView::ResultsView(ResultModel* model, QWidget* parent)
     connect(model_, &ResultModel::rowsInserted, this, [this](const QModelIndex& /*parent*/, int row) {
         if (table_->currentIndex().row() == row - 1)
             table_->scrollToBottom();
+        if (row == 0) // there is no earlier chart to leave up
+            table_->setCurrentIndex(model_->index(0, 0));
     });
     connect(table_->selectionModel(), &QItemSelectionModel::currentRowChanged, this, [this] {
         if (!redraw_.isActive() || table_->hasFocus())
@@ -92,7 +94,7 @@ QWidget* ResultsView::make_table_card() {
     table_->setAllColumnsShowFocus(true);
     table_->setItemDelegateForColumn(ResultModel::score_column, new ScoreDelegate(table_));
     int column = 0;
-    for (const int letters : {12, 21, 24, 26, 9, 21})
+    for (const int letters : {13, 20, 24, 26, 9, 21})
         table_->setColumnWidth(column++, letters * fontMetrics().averageCharWidth() * 11 / 10);
 
     details_->setObjectName("details");

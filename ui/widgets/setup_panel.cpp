@@ -42,7 +42,7 @@ SetupPanel::SetupPanel(const Catalog& catalog, QWidget* parent)
     setObjectName("run-setup");
     setSizes({150, 262, 190});
     setStretchFactor(2, 1);
-    benchmark_list_->setColumnWidth(0, 15 * fontMetrics().averageCharWidth());
+    benchmark_list_->setColumnWidth(0, 18 * fontMetrics().averageCharWidth());
 
     connect(device_tree_->selectionModel(), &QItemSelectionModel::currentChanged, this, &SetupPanel::show_properties);
     connect(benchmark_list_->selectionModel(), &QItemSelectionModel::currentRowChanged, this,
