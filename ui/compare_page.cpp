@@ -40,7 +40,7 @@ void fill_table(QTreeView& view, const Standings& standings, void (*fill)(QStand
     const int columns = model.columnCount();
     for (int column = 0; column + 1 < columns; ++column) {
         view.resizeColumnToContents(column);
-        view.setColumnWidth(column, std::min(view.columnWidth(column) + 14, view.width() * 3 / (2 * columns + 2)));
+        view.setColumnWidth(column, std::min(view.columnWidth(column) + 14, view.width() * 6 / (5 * columns + 1)));
     }
 }
 

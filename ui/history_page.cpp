@@ -38,7 +38,7 @@ HistoryPage::HistoryPage(RunLibrary& library)
     layout->setContentsMargins({});
     layout->addLayout(make_controls());
     layout->addWidget(make_splitter("history-parts", Qt::Vertical,
-                                    {make_card({empty_, table_}), make_card({case_, trend_})}, {280, 360}),
+                                    {make_card({empty_, table_}), make_card({case_, trend_})}, {240, 400}),
                       1);
 
     refresh_.setSingleShot(true);

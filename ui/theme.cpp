@@ -5,15 +5,34 @@
 #include <QFileDialog>
 #include <QPainter>
 #include <QPixmapCache>
+#include <QProxyStyle>
 #include <QPushButton>
 #include <QSplitter>
-#include <QStyleFactory>
+#include <QStyleOption>
 #include <QVBoxLayout>
 
 #include <array>
 
 namespace ridgeline {
 namespace {
+
+/// Fusion outlines a tick box in a darker shade of the window, which a dark window swallows.
+class OutlinedStyle final : public QProxyStyle {
+public:
+    OutlinedStyle() : QProxyStyle("Fusion") {}
+
+    void drawPrimitive(PrimitiveElement element, const QStyleOption* option, QPainter* painter,
+                       const QWidget* widget) const override {
+        QProxyStyle::drawPrimitive(element, option, painter, widget);
+        if (element != PE_IndicatorCheckBox)
+            return;
+        painter->save();
+        painter->setPen(quiet_colour);
+        painter->setBrush(Qt::NoBrush);
+        painter->drawRect(option->rect.adjusted(0, 0, -1, -1));
+        painter->restore();
+    }
+};
 
 QPalette make_palette(bool dark) {
     struct Role {
@@ -46,7 +65,7 @@ QPalette make_palette(bool dark) {
 void apply_theme(Theme theme) {
     static const bool dark_desktop = QApplication::palette().color(QPalette::Window).lightness() < 128;
     qApp->setStyleSheet({}); // a sheet keeps the colours of the palette that it was set under
-    QApplication::setStyle(QStyleFactory::create("Fusion"));
+    QApplication::setStyle(new OutlinedStyle);
     QApplication::setPalette(make_palette(theme == Theme::system ? dark_desktop : theme == Theme::dark));
     QApplication::setWindowIcon(application_icon());
     if (QFile sheet(":/style.qss"); sheet.open(QIODevice::ReadOnly))

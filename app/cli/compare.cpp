@@ -86,7 +86,13 @@ void print_verdicts(Console& console, const std::vector<CaseVerdict>& verdicts, 
     console.print(console.paint(line("case", "base", "other", "ratio") + "verdict", Console::Colour::dim));
     double logarithms = 0;
     int shared = 0;
+    std::array<QStringList, 2> unpaired; // of the base, and of the other
     for (const CaseVerdict& verdict : verdicts) {
+        if (const Result& row = verdict.row(); verdict.verdict == Verdict::missing) {
+            unpaired.at(verdict.base != nullptr ? 0 : 1)
+                .append(row.point ? row.benchmark + ' ' + row.point->curve : case_name(row));
+            continue;
+        }
         QString words = json::name_of(verdict.verdict) + (verdict.reason.isEmpty() ? QString() : ": " + verdict.reason);
         if (verdict.regressed(limit))
             words = console.paint(words + " (regression)", Console::Colour::red);
@@ -100,6 +106,11 @@ void print_verdicts(Console& console, const std::vector<CaseVerdict>& verdicts, 
             ++shared;
         }
     }
+    for (const std::size_t side : {0, 1})
+        if (unpaired.at(side).removeDuplicates(); !unpaired.at(side).isEmpty())
+            console.print("  " + wrap(QString("missing from the %1: ").arg(side == 0 ? "other" : "base") +
+                                          unpaired.at(side).join(", "),
+                                      4));
     if (shared > 0)
         console.print(QString("  geometric mean of the %1 cases with a ratio, curves aside: %2")
                           .arg(shared)

@@ -32,9 +32,12 @@ Scale Scale::powers(const QString& label, double low, double high, double base, 
     Scale scale{label, low, high, true};
     const double stride = std::max(1.0, std::ceil(std::log(high / low) / std::log(base) / most_ticks));
     const double first = std::ceil(std::log(low) / std::log(base) / stride - 1e-9);
-    for (int index = 0; index <= most_ticks; ++index)
-        if (const double tick = std::pow(base, (first + index) * stride); tick <= high)
-            scale.ticks.emplace_back(tick, tick_text(tick, wording));
+    const bool few_decades = base == 10 && high / low < 500;
+    for (int index = -1; index <= most_ticks; ++index)
+        for (const double factor : {1.0, 2.0, 5.0})
+            if (const double tick = factor * std::pow(base, (first + index) * stride);
+                low <= tick && tick <= high && (few_decades || factor == 1))
+                scale.ticks.emplace_back(tick, tick_text(tick, wording));
     return scale;
 }
 

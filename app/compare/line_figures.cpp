@@ -16,6 +16,8 @@ std::vector<double> heights_in(const Figure& figure) {
     for (const Figure::Series& series : figure.series)
         for (const QPointF& point : series.points)
             heights.push_back(point.y());
+    for (const Figure::Whisker& whisker : figure.whiskers)
+        heights.push_back(whisker.to.y());
     return heights;
 }
 
@@ -26,12 +28,12 @@ std::optional<QPointF> place_under(const Result& row) {
     return QPointF(row.flops / row.bytes, row.flops / row.seconds.value_or(1) / 1e9);
 }
 
-/// Names each benchmark once, at its highest dot, and on whichever side no other name stands.
+/// Names each workload once, at its highest dot, and on whichever side no other name stands.
 void name_workloads(Figure& figure, const QMap<QString, QPointF>& places) {
     std::vector<QRectF> taken;
     for (const auto [name, place] : places.asKeyValueRange()) {
         const QPointF at(figure.x.share(place.x()), figure.y.share(place.y()));
-        const double width = 0.013 * static_cast<double>(name.size());
+        const double width = 0.01 * static_cast<double>(name.size());
         for (const double side : {1.0, -1.0}) {
             const QRectF area(at.x() - width / 2, at.y() + (side > 0 ? 0.01 : -0.06), width, 0.05);
             if (std::ranges::any_of(taken, [&](const QRectF& other) { return other.intersects(area); }))
@@ -140,8 +142,12 @@ Figure roofline_figure(const Contenders& contenders) {
         for (const Result* row : contender.rows) {
             if (const auto place = place_under(*row)) {
                 (row->point ? sweep : workloads).points.push_back(*place);
-                if (!row->point && place->y() > names.value(row->benchmark).y())
-                    names[row->benchmark] = *place;
+                const bool has_siblings = std::ranges::any_of(contender.rows, [&](const Result* other) {
+                    return other != row && other->benchmark == row->benchmark;
+                });
+                if (const QString name = has_siblings ? case_name(*row) : row->benchmark;
+                    !row->point && place->y() > names.value(name).y())
+                    names[name] = *place;
             }
         }
         figure.series.insert(figure.series.end(), {roof, sweep, workloads});

@@ -14,7 +14,7 @@ BenchmarkModel::BenchmarkModel(const Catalog& catalog, QObject* parent) : QStand
         }
         name->setCheckable(true);
         name->setCheckState(Qt::Checked);
-        title->setForeground(QPalette().placeholderText());
+        title->setForeground(quiet_colour);
         appendRow({name, title});
     }
 }

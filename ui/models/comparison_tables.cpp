@@ -55,7 +55,7 @@ void fill_ranking(QStandardItemModel& model, const Standings& standings) {
 }
 
 void fill_verdicts(QStandardItemModel& model, const Standings& standings) {
-    start_table(model, {"Case", "Device", "Score", "Speed", "Verdict", "Why"});
+    start_table(model, {"Case", "Device", "Score", "Speed", "Verdict, and why"});
     const std::vector<std::size_t> shown = standings.spotlight();
     for (const Standings::Case& one : standings.cases()) {
         for (const std::size_t index : shown) {
@@ -70,8 +70,9 @@ void fill_verdicts(QStandardItemModel& model, const Standings& standings) {
                           .arg(times(*verdict.ratio), times(verdict.low).chopped(1), times(verdict.high).chopped(1))
                     : QString();
             const QString why = verdict.ratio && verdict.other != nullptr ? limit_text(*verdict.other) : verdict.reason;
-            const auto items = append_texts(model, {index == shown.front() ? case_name(*one.row) : QString(),
-                                                    contender.name, score_text(verdict.other), speed, word, why});
+            const auto items =
+                append_texts(model, {index == shown.front() ? case_name(*one.row) : QString(), contender.name,
+                                     score_text(verdict.other), speed, why.isEmpty() ? word : word + "; " + why});
             items[1]->setIcon(swatch(contender.colour));
             if (verdict.other != nullptr && is_failure(verdict.other->status))
                 items[2]->setForeground(QColor(alarm_colour));

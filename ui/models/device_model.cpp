@@ -17,7 +17,7 @@ void DeviceModel::set_devices(std::vector<DeviceInfo> devices) {
         if (index == 0 || device.platform_version != devices_[index - 1].platform_version) {
             platform = new QStandardItem(device.platform);
             platform->setFlags(Qt::ItemIsEnabled);
-            platform->setForeground(QPalette().placeholderText());
+            platform->setForeground(quiet_colour);
             platform->setToolTip(plain_tooltip(device.platform_version));
             appendRow(platform);
         }

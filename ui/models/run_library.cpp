@@ -147,7 +147,7 @@ QVariant RunLibrary::data(const QModelIndex& index, int role) const {
     if (role == Qt::DisplayRole || role == Qt::EditRole)
         return library_text(run, index.column());
     if (role == Qt::ForegroundRole && unnamed)
-        return QPalette().placeholderText();
+        return quiet_colour;
     if (role == Qt::ToolTipRole)
         return plain_tooltip(index.column() == name_column ? run.path : library_text(run, index.column()));
     return {};

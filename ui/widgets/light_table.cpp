@@ -98,7 +98,7 @@ void LightTable::clear(const QString& message) {
 
 void LightTable::show_tools() {
     const Picture* picture = active_->picture();
-    tools_title_->setText(picture != nullptr ? "Histogram: " + picture->title : "Histogram");
+    tools_title_->setText(picture != nullptr ? picture->title : "Histogram");
     colour_map_->setCurrentText(active_->colour_map());
     colour_map_->setEnabled(picture != nullptr && picture->channels == 1);
     histogram_->show_picture(picture, active_->window(), active_->colour_map());

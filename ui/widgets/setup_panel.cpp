@@ -79,9 +79,8 @@ void SetupPanel::show_properties(const QModelIndex& index) {
         return;
     QString html = "<p><b>" + device->name.toHtmlEscaped() + "</b></p><table cellspacing='3'>";
     for (const auto& [label, value] : properties_with_roof(*device))
-        html +=
-            QString("<tr><td style='color: #7d8896; white-space: nowrap; padding-right: 6px'>%1</td><td>%2</td></tr>")
-                .arg(label, value.toHtmlEscaped());
+        html += QString("<tr><td style='color: %1; white-space: nowrap; padding-right: 6px'>%2</td><td>%3</td></tr>")
+                    .arg(quiet_colour.name(), label, value.toHtmlEscaped());
     properties_->setHtml(html + "</table>");
     properties_->setWordWrapMode(QTextOption::WrapAtWordBoundaryOrAnywhere);
 }
