@@ -114,8 +114,11 @@ void add_dots(Figure& figure, const Standings& standings, const Standings::Case&
     const QString counts =
         QString("%1 · %2 slow · %3 failed").arg(score_text(one.row)).arg(slow.points.size()).arg(failed);
     figure.notes.push_back({counts, {words_at, row + 0.2}, starts_here});
-    figure.notes.push_back(
-        {"slowest: " + shortened(standings.contenders()[slowest].name, 36), {words_at, row - 0.2}, starts_here, true});
+    if (one.verdicts[slowest].ratio)
+        figure.notes.push_back({"slowest: " + shortened(standings.contenders()[slowest].name, 36),
+                                {words_at, row - 0.2},
+                                starts_here,
+                                true});
 }
 
 bool is_set_up(const Stage& stage) {

@@ -27,6 +27,26 @@ Contender contender_for(const Result& row, const RunRecord& record, const QStrin
     return contender;
 }
 
+void give_colours(Contenders& contenders) {
+    QHash<QString, int> runs;
+    for (const Contender& contender : contenders)
+        runs[contender.identity()] = 0;
+    const bool crowd = runs.size() > qsizetype{series_colours};
+    QHash<QRgb, QString> owners;
+    for (Contender& contender : contenders) {
+        QColor colour = crowd ? series_colour(series_colours - 1) : device_colour(contender.host, contender.device.id);
+        // Once more devices have been seen than there are colours, two may meet that have the same.
+        for (std::size_t spare = 0; spare < series_colours && !crowd &&
+                                    owners.value(colour.rgb(), contender.identity()) != contender.identity();
+             ++spare)
+            colour = series_colour(spare);
+        owners[colour.rgb()] = contender.identity();
+        const float paler = 1 - std::pow(0.55F, static_cast<float>(runs[contender.identity()]++ % 3));
+        contender.colour.setRgbF(std::lerp(colour.redF(), 0.9F, paler), std::lerp(colour.greenF(), 0.9F, paler),
+                                 std::lerp(colour.blueF(), 0.9F, paler));
+    }
+}
+
 } // namespace
 
 Contenders contenders_of(const RunRecord& record, const QString& source) {
@@ -44,21 +64,17 @@ Contenders contenders_of(const RunRecord& record, const QString& source) {
 }
 
 void introduce(Contenders& contenders) {
-    QHash<QString, int> runs;
-    for (Contender& contender : contenders) {
-        contender.name = contender.device.name;
-        const QColor colour = device_colour(contender.host, contender.device.id);
-        const float paler = 1 - std::pow(0.55F, static_cast<float>(runs[contender.identity()]++ % 3));
-        contender.colour.setRgbF(std::lerp(colour.redF(), 0.9F, paler), std::lerp(colour.greenF(), 0.9F, paler),
-                                 std::lerp(colour.blueF(), 0.9F, paler));
-    }
-    const std::array<std::function<QString(const Contender&)>, 6> traits{
-        &Contender::host,
+    give_colours(contenders);
+    QHash<QString, QSet<QString>> hosts;
+    for (const Contender& contender : contenders)
+        hosts[contender.device.name].insert(contender.host);
+    for (Contender& contender : contenders)
+        contender.name =
+            (hosts[contender.device.name].size() > 1 ? contender.host + ": " : QString()) + contender.device.name;
+    const std::array<std::function<QString(const Contender&)>, 5> traits{
         [](const Contender& one) { return one.device.platform; },
-        [](const Contender& one) { return one.device.driver; },
-        &Contender::source,
-        [](const Contender& one) { return one.device.id; },
-        &Contender::time};
+        [](const Contender& one) { return one.device.driver; }, &Contender::source,
+        [](const Contender& one) { return one.device.id; }, &Contender::time};
     for (const auto& trait : traits) {
         QHash<QString, QSet<QString>> seen;
         for (const Contender& contender : contenders)
@@ -71,7 +87,8 @@ void introduce(Contenders& contenders) {
 
 QColor series_colour(std::size_t index) {
     // Okabe and Ito's set, with grey for its black and without its pale yellow.
-    constexpr std::array<QRgb, 7> colours{0x0072b2, 0xe69f00, 0x009e73, 0xcc79a7, 0x56b4e9, 0xd55e00, 0x8c8c8c};
+    constexpr std::array<QRgb, series_colours> colours{0x0072b2, 0xe69f00, 0x009e73, 0xcc79a7,
+                                                       0x56b4e9, 0xd55e00, 0x8c8c8c};
     return {colours.at(index % colours.size())};
 }
 

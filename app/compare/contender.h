@@ -29,11 +29,12 @@ using Contenders = std::vector<Contender>;
 Contenders contenders_of(const RunRecord& record, const QString& source);
 
 /// Names each by its device, and by as much of its host, driver, run and id as tells namesakes apart. Gives each its
-/// device's colour, paler for each further run of that device.
+/// device's colour, paler for each further run of that device; more devices than colours are all grey.
 void introduce(Contenders& contenders);
 
 /// Colours that people with any colour vision can tell apart.
 QColor series_colour(std::size_t index);
+constexpr std::size_t series_colours = 7;
 
 /// A device keeps the colour that it is first given for as long as the program runs.
 QColor device_colour(const QString& host, const QString& device_id);

@@ -11,6 +11,11 @@ QString counted(std::size_t count, const QString& noun) {
     return QString("%1 %2%3").arg(count).arg(noun, count == 1 ? "" : "s");
 }
 
+QString first_of(const QStringList& names, qsizetype count) {
+    return names.mid(0, count).join(", ") +
+           (names.size() > count ? QString(" and %1 more").arg(names.size() - count) : QString());
+}
+
 /// The hardware's reason for a lead: the ratios of the two measured roofs.
 QString roof_finding(const Contender& fast, const Contender& slow) {
     QStringList parts;
@@ -28,14 +33,16 @@ Standings::Standings(Contenders contenders, std::optional<std::size_t> baseline)
     if (contenders_.empty())
         return;
     introduce(contenders_);
-    if (baseline || !crowded()) {
-        hold_against(std::min(baseline.value_or(0), contenders_.size() - 1));
-        return;
-    }
     const auto scored = [](const Contender& one) { return std::ranges::count(one.rows, Status::ok, &Result::status); };
-    hold_against(static_cast<std::size_t>(std::ranges::max_element(contenders_, {}, scored) - contenders_.begin()));
-    const auto ranked = std::ranges::count_if(means_, [](const auto& mean) { return mean.has_value(); });
-    hold_against(ranking()[static_cast<std::size_t>(ranked / 2)]);
+    if (!baseline && crowded()) {
+        hold_against(static_cast<std::size_t>(std::ranges::max_element(contenders_, {}, scored) - contenders_.begin()));
+        const auto ranked = std::ranges::count_if(means_, [](const auto& mean) { return mean.has_value(); });
+        baseline = ranking()[static_cast<std::size_t>(ranked / 2)];
+    }
+    hold_against(std::min(baseline.value_or(0), contenders_.size() - 1));
+    const std::vector<std::size_t> shown = spotlight();
+    for (std::size_t place = 0; crowded() && place < shown.size(); ++place)
+        contenders_[shown[place]].colour = series_colour(place);
 }
 
 void Standings::hold_against(std::size_t baseline) {
@@ -139,9 +146,9 @@ QString Standings::headline() const {
     const double best = means_[order.front()].value_or(1);
     const double worst = means_[order.back()].value_or(1);
     if (crowded())
-        return QString("%1 devices run from %2 to %3 the speed of %4")
+        return QString("%1 devices run from %2 to %3 as fast as the baseline")
             .arg(order.size())
-            .arg(times(worst), times(best), contenders_[baseline_].name);
+            .arg(times(worst), times(best));
     const std::size_t behind = order.front() == baseline_ ? order[1] : baseline_;
     const double lead = best / means_[behind].value_or(1);
     if (lead < 1 + default_smallest_effect)
@@ -169,17 +176,19 @@ QStringList Standings::findings() const {
     }
     if (crowded()) {
         constexpr double laggard = 0.9;
-        const auto slow = std::ranges::count_if(means_, [](const auto& mean) { return mean && *mean < laggard; });
-        sentences.append(QString("More than 10% slower: %1.").arg(slow));
+        QStringList slow;
+        for (const std::size_t index : order)
+            if (means_[index].value_or(1) < laggard)
+                slow.prepend(contenders_[index].name);
+        sentences.append(slow.isEmpty() ? "None is more than 10% slower."
+                                        : "More than 10% slower: " + first_of(slow, 3) + '.');
     }
     QStringList failing;
     for (const Contender& contender : contenders_)
         if (std::ranges::any_of(contender.rows, is_failure, &Result::status))
             failing.append(contender.name);
     if (!failing.isEmpty())
-        sentences.append(QString("Cases failed on %1%2.")
-                             .arg(failing.mid(0, 3).join(", "),
-                                  failing.size() > 3 ? QString(" and %1 more").arg(failing.size() - 3) : QString()));
+        sentences.append("Cases failed on " + first_of(failing, 3) + '.');
     sentences.removeAll(QString());
     return sentences;
 }
@@ -201,9 +210,7 @@ QString Standings::basis(bool in_full) const {
     const QString text =
         QString("A geometric mean, each benchmark counting once, of the %1 that %2 share: %3.")
             .arg(counted(cases_.size() - left_out.size(), "case"), crowded() ? "most" : "all", counted_in.join(", "));
-    const qsizetype listed = in_full ? left_out.size() : 6;
-    const QString more = left_out.size() > listed ? QString(" and %1 more").arg(left_out.size() - listed) : QString();
-    return left_out.isEmpty() ? text : text + " Left out: " + left_out.mid(0, listed).join(", ") + more + '.';
+    return left_out.isEmpty() ? text : text + " Left out: " + first_of(left_out, in_full ? left_out.size() : 6) + '.';
 }
 
 std::vector<PropertyRow> property_rows(const Standings& standings) {

@@ -8,7 +8,7 @@ namespace ridgeline {
 class Standings {
 public:
     /// More devices than this are shown as a distribution, with only the outermost named.
-    static constexpr std::size_t few = 7;
+    static constexpr std::size_t few = series_colours;
 
     /// One of the baseline's cases, with a verdict for each contender.
     struct Case {

@@ -23,8 +23,9 @@ QString element(const QString& tag, const QString& text, const QString& kind = {
 }
 
 QString device_cell(const QString& tag, const Contender& contender) {
-    return wrapped(tag, QString("<i style='background:%1'></i>").arg(contender.colour.name()) +
-                            contender.name.toHtmlEscaped());
+    return wrapped(
+        tag, QString("<i style='background:%1'></i>").arg(contender.colour.name()) + contender.name.toHtmlEscaped(),
+        "device");
 }
 
 QString table_of(const QStringList& titles, const QString& rows) {
@@ -44,7 +45,10 @@ QString section(const QString& title, const QString& markup) {
 
 QString summary_markup(const Standings& standings) {
     QString rows;
-    for (const std::size_t index : standings.ranking()) {
+    std::vector<std::size_t> order = standings.ranking();
+    if (standings.crowded()) // in a cluster it is the worst that matter
+        std::ranges::reverse(order);
+    for (const std::size_t index : order) {
         const Contender& contender = standings.contenders()[index];
         std::vector<Result> own;
         for (const Result* row : contender.rows)

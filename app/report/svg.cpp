@@ -17,7 +17,10 @@ public:
         for (const auto& [value, label] : figure.y.ticks)
             longest = std::max(longest, label.size());
         const double left = letter_width * static_cast<double>(longest) + (figure.y.label.isEmpty() ? 12 : 32);
-        area_ = {left, 8, width - left - 20, figure.lines > 0 ? line_height * figure.lines : 250};
+        area_ = {left, 8, width - left - 20,
+                 figure.lines > 0
+                     ? line_height * std::max(1.0 * figure.lines, 1.6 * static_cast<double>(figure.y.ticks.size()))
+                     : 0.2 * width + 150};
     }
 
     QString draw() {

@@ -1,0 +1,197 @@
+#include "app/compare/standings.h"
+#include "app/results/csv.h"
+#include "app/results/result_reader.h"
+#include "sdk/base/error.h"
+#include "tests/support/program.h"
+#include "tests/support/scratch.h"
+
+#include <QRegularExpression>
+#include <QTest>
+
+using namespace ridgeline;
+using namespace ridgeline::test;
+
+namespace {
+
+Result scored(double value, double spread = 0.01, const QString& device = "GPU", const QString& benchmark = "flops") {
+    return {.run_id = "run",
+            .host = "node",
+            .device = device,
+            .device_id = device.toLower(),
+            .benchmark = benchmark,
+            .version = 1,
+            .label = "fp32",
+            .params = {{"size", "1.5"}, {"fft", "vkfft"}},
+            .value = value,
+            .unit = "GB/s",
+            .low = value * (1 - spread),
+            .high = value * (1 + spread),
+            .seconds = 1.25e-5,
+            .status = Status::ok,
+            .stages = {{"sum", 0.5}}};
+}
+
+Result changed(Result row, const auto& change) {
+    change(row);
+    return row;
+}
+
+Result failed(Status status) {
+    return changed(scored(1), [&](Result& row) {
+        row.status = status;
+        row.value = row.low = row.high = std::nullopt;
+        row.params["fft"] = "auto";
+    });
+}
+
+QByteArray as_csv(const std::vector<Result>& rows) {
+    QByteArray text = csv_header();
+    for (const Result& row : rows)
+        text += csv_row(row);
+    return text;
+}
+
+/// Runs `compare` on files of these rows.
+struct Comparing {
+    Comparing(const std::vector<Result>& base, const std::vector<Result>& other, const QStringList& flags = {})
+        : program(QStringList{"compare", scratch.write("base.csv", as_csv(base)),
+                              scratch.write("other.json", RunRecord{.results = other}.to_json()), "--csv", "-"} +
+                  flags) {}
+
+    Scratch scratch;
+    Program program;
+};
+
+} // namespace
+
+class CompareTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void gives_a_verdict_data() {
+        QTest::addColumn<Result>("other");
+        QTest::addColumn<QString>("verdict");
+        QTest::addColumn<int>("status");
+        QTest::newRow("faster") << scored(110) << "faster" << 0;
+        QTest::newRow("slower") << scored(90) << "slower" << 1;
+        QTest::newRow("slower within the limit") << scored(96) << "slower" << 0;
+        QTest::newRow("below the smallest effect") << scored(98.5, 0.001) << "same" << 0;
+        QTest::newRow("noisy") << scored(80, 0.3) << "unclear" << 0;
+        QTest::newRow("crashed before auto was settled") << failed(Status::crashed) << "now fails" << 1;
+        QTest::newRow("cancelled") << failed(Status::cancelled) << "not comparable" << 0;
+        QTest::newRow("other version") << changed(scored(10), [](Result& row) { row.version = 2; }) << "not comparable"
+                                       << 0;
+        QTest::newRow("other size") << changed(scored(10), [](Result& row) { row.params["size"] = "2"; })
+                                    << "not comparable" << 0;
+        QTest::newRow("other case") << changed(scored(10), [](Result& row) { row.label = "fp64"; }) << "missing" << 0;
+    }
+    void gives_a_verdict() {
+        QFETCH(Result, other);
+        QFETCH(QString, verdict);
+        QFETCH(int, status);
+        Comparing run({scored(100)}, {other}, {"--fail-on-regression", "5"});
+        VERIFY_STATUS(run.program, status);
+        QCOMPARE(run.program.rows().at(0)["verdict"], verdict);
+    }
+
+    void a_longer_time_is_slower() {
+        const auto in_ns = [](Result& row) { row.unit = "ns"; };
+        Comparing run({changed(scored(100), in_ns)}, {changed(scored(200), in_ns)});
+        VERIFY_STATUS(run.program, 0);
+        QCOMPARE(run.program.rows().at(0)["ratio"], "0.5");
+        QCOMPARE(run.program.rows().at(0)["regression"], "true");
+    }
+
+    void pairs_sweeps_by_their_settings() {
+        const auto larger = [](Result& row) { row.params["size"] = "9"; };
+        Comparing run({scored(100), changed(scored(10), larger)}, {changed(scored(20), larger), scored(100)});
+        QCOMPARE(run.program.rows().at(0)["verdict"], "same");
+        QCOMPARE(run.program.rows().at(1)["ratio"], "2");
+    }
+
+    void pairs_devices() {
+        const std::vector two{scored(100, 0.01, "A"), scored(10, 0.01, "B")};
+        const std::vector others{scored(1, 0.01, "C"), scored(2, 0.01, "D")};
+        QCOMPARE(Comparing(two, {two[1], two[0]}).program.rows().at(1)["ratio"], "1");
+        QCOMPARE(Comparing({two[0]}, {two[1]}).program.rows().at(0)["ratio"], "0.1");
+        QCOMPARE(Comparing(two, {others[0]}, {"--device", "B"}).program.rows().at(0)["ratio"], "0.1");
+        QCOMPARE(Comparing(two, others, {"--device", "A", "--device", "1"}).program.rows().at(0)["ratio"], "0.02");
+        Comparing unclear(two, others);
+        VERIFY_STATUS(unclear.program, 2);
+        VERIFY_CONTAINS(unclear.program.errors(), "--device");
+        QCOMPARE(Comparing({two[0]}, {two[1]}, {"--device", "nonsense"}).program.status(), 2);
+    }
+
+    void reads_a_csv_that_a_spreadsheet_saved_data() {
+        QTest::addColumn<QByteArray>("content");
+        const QString names = "status;Value;low;high;unit;device;benchmark;case;version;params;seconds;notes\r\n";
+        const QString row = "ok;%1;1200;1300;GB/s;Büro;flops;fp32;1;\"fft=vkfft;size=1.5\";%2;\"a \"\"b\"\"\nc\"\r\n";
+        const QString german = names + row.arg("1234,5", "1,25E-05");
+        QTest::newRow("semicolons") << ("\uFEFFsep=;\r\nMy runs;;;\r\n;;;\r\n" + german + ";;;\r\n").toUtf8();
+        QTest::newRow("grouped") << (names + row.arg("1.234,5", "0,0000125")).toUtf8();
+        QTest::newRow("latin-1") << german.toLatin1();
+        QTest::newRow("utf-16") << QByteArray(
+            QStringEncoder(QStringEncoder::Utf16LE, QStringEncoder::Flag::WriteBom)(german));
+        const auto with_commas = [](QString text) {
+            return text.replace(QRegularExpression(";(?!size)"), ",").toUtf8();
+        };
+        QTest::newRow("quoted decimal commas") << with_commas(names + row.arg("\"1234,5\"", "\"0,0000125\""));
+        QTest::newRow("quoted thousands") << with_commas(names + row.arg("\"1,234.50\"", "1.25E-05"));
+    }
+    void reads_a_csv_that_a_spreadsheet_saved() {
+        QFETCH(QByteArray, content);
+        const RunRecord record = parse_results("saved.csv", content);
+        QCOMPARE(record.results.size(), 1U);
+        const Result& row = record.results[0];
+        QVERIFY(row.value == 1234.5 && row.seconds == 1.25e-5 && row.params == scored(1).params);
+        QCOMPARE(row.device, "Büro");
+    }
+
+    void names_the_line_of_a_bad_csv() {
+        const QByteArray whole = as_csv({scored(100), scored(7)});
+        const auto complaint = [](const QByteArray& content) {
+            return thrown_by<InputError>([&] { parse_results("bad.csv", content); });
+        };
+        VERIFY_CONTAINS(complaint(QByteArray(whole).replace(",7,", ",seven,")), "bad.csv: line 3: value is 'seven'");
+        VERIFY_CONTAINS(complaint(QByteArray(whole).replace(",7,", ",70,")), "line 3: its value must lie");
+        VERIFY_CONTAINS(complaint(whole.left(whole.lastIndexOf(",ok"))), "line 3");
+        VERIFY_CONTAINS(complaint(QByteArray(whole).replace(",low,", ",,")), "lacks the column low");
+        VERIFY_CONTAINS(complaint("x,y\n1,2\n"), "no Ridgeline result file");
+    }
+
+    void names_stay_text_in_spreadsheets_and_html() {
+        const Scratch scratch;
+        for (const QString name : {"=1+1", "'@x", "-cmd", "<script>alert('%1')</script>"}) {
+            const QByteArray csv = as_csv({scored(1, 0.01, name), scored(2)});
+            QVERIFY(!QString("=@-").contains(parse_csv(csv).at(0)["device"].front()));
+            QCOMPARE(parse_results({}, csv).results.at(0).device, name);
+            Program report({"report", scratch.write("r.csv", csv), "--html", "-"});
+            VERIFY_STATUS(report, 0);
+            const QString page = report.output();
+            QVERIFY(page.contains(name.toHtmlEscaped()) && page.contains("<svg") && !page.contains("<script"));
+            QVERIFY(!page.contains(QRegularExpression("(src|href)=['\"](?!data:)")));
+        }
+    }
+
+    void never_writes_over_its_input() {
+        const Scratch scratch;
+        const QString path = scratch.write("r.csv", as_csv({scored(1)}));
+        QCOMPARE(Program({"report", path, "--html", path}).status(), 2);
+        QCOMPARE(Program({"compare", path, path, "--csv", path}).status(), 2);
+        QCOMPARE(read_file(path), as_csv({scored(1)}));
+    }
+
+    void the_mean_takes_shared_cases_and_each_benchmark_once() {
+        const auto second = [](Result& row) { row.label = "fp64"; };
+        const RunRecord record{.results = {scored(1, 0, "A"), changed(scored(1, 0, "A"), second),
+                                           scored(1, 0, "A", "dfi"), scored(1, 0, "A", "lone"), scored(2, 0, "B"),
+                                           changed(scored(8, 0, "B"), second), scored(9, 0, "B", "dfi")}};
+        const Standings standings(contenders_of(record, {}), std::nullopt);
+        QCOMPARE(standings.mean(1).value_or(0), 6.0);
+        QCOMPARE(standings.headline(), "B is 6.00× as fast as A");
+        VERIFY_CONTAINS(standings.basis(true), "flops (fp32, fp64), dfi (fp32). Left out: lone fp32.");
+    }
+};
+
+QTEST_GUILESS_MAIN(CompareTest)
+#include "compare_test.moc"
