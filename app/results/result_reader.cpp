@@ -94,7 +94,11 @@ RunRecord read_results(const QString& path) {
         throw InputError(path, file.errorString());
     if (file.size() > largest)
         throw InputError(path, "it is past the limit of 1 GiB for a result file");
-    return parse_results(path, file.readAll());
+    try {
+        return parse_results(path, file.readAll());
+    } catch (const std::bad_alloc&) {
+        throw InputError(path, "it is too large for the free memory");
+    }
 }
 
 bool looks_like_results(const QString& path) {

@@ -9,8 +9,7 @@
 namespace ridgeline::octree {
 namespace {
 
-/// With more, a tree could have 2^31 nodes, and a link has 31 bits.
-constexpr std::size_t most_points = 1U << 28U;
+static_assert(most_points <= 1U << 28U, "with more, a tree could have 2^31 nodes, and a link has 31 bits");
 
 Cloud quantised(const Grid& grid, std::size_t count, const auto& point_at) {
     Cloud cloud{grid};
@@ -46,8 +45,6 @@ Point on_knot(Random& random) {
 
 Cloud read_cloud(const QString& path, Grid grid) {
     const std::vector<Point> points = read_point_cloud(path, grid.dim);
-    if (points.size() > most_points)
-        throw InputError(path, QString("it holds %1 points, and the limit is %2").arg(points.size()).arg(most_points));
     grid.side = 0;
     for (int axis = 0; axis < grid.dim; ++axis) {
         const auto [low, high] =

@@ -53,6 +53,27 @@ private slots:
         QCOMPARE_LT(error_from_blobs(slice.values, columns), 2e-3); // a tenth of a pixel off the centre gives 4e-2
     }
 
+    // Two slices share one complex transform, so this also shows that neither leaks into the other.
+    void is_linear_in_random_sinograms() {
+        constexpr std::size_t size = std::size_t{100} * 64;
+        Stack stack{{3, 100, 64}, std::vector<float>(3 * size)};
+        Random random(4);
+        for (std::size_t index = 0; index < size; ++index) {
+            const float one = stack.values[index] = static_cast<float>(random.uniform(-1, 1));
+            const float other = stack.values[size + index] = static_cast<float>(random.uniform(-1, 1));
+            stack.values[2 * size + index] = 3 * one - other / 2;
+        }
+        Program run =
+            process_dfi(scratch_, scratch_.write("in.npy", stack), "--set center=31.5 --set values=attenuation");
+        VERIFY_STATUS(run, 0);
+        const Stack volume = read_stack(scratch_.path("out.npy"));
+        const std::size_t pixels = volume.shape.page_size();
+        std::vector<float> wanted(pixels);
+        for (std::size_t index = 0; index < pixels; ++index)
+            wanted[index] = 3 * volume.values[index] - volume.values[pixels + index] / 2;
+        QCOMPARE_LT(compare(std::span(volume.values).last(pixels), wanted, 0).error, 1e-5);
+    }
+
     void streams_a_stack_in_order_data() {
         QTest::addColumn<QString>("fault");
         QTest::newRow("as a CPU") << "cpu";

@@ -2,6 +2,7 @@
 
 #include "sdk/check.h"
 #include "sdk/formats/image.h"
+#include "sdk/random.h"
 #include "tests/support/program.h"
 #include "tests/support/scratch.h"
 
@@ -68,6 +69,24 @@ private slots:
         const auto wanted = [&](int x, int y) { return (3 * ramp(x - 2, y - 11) + ramp(x + 2, y + 11)) / 4.0; };
         QCOMPARE(run.result.values, drawn(99, 19, 2, wanted).values);
         QVERIFY(run.resolved["size"] == "5x23" && run.resolved["passes"] == "1");
+    }
+
+    void convolution_is_linear() {
+        Random random(9);
+        const auto noise = [&](int /*x*/, int /*y*/) { return random.uniform(-1, 1); };
+        const auto sharpened = [](const Image& image) {
+            return Filtering("convolution", image, {{"kernel", "sharpen"}}).result;
+        };
+        const auto mixed = [](Image one, const Image& other) {
+            std::ranges::transform(one.values, other.values, one.values.begin(),
+                                   [](float left, float right) { return 3 * left - right / 2; });
+            return one;
+        };
+        const Image one = drawn(37, 23, 1, noise);
+        const Image other = drawn(37, 23, 1, noise);
+        QCOMPARE_LT(
+            compare(sharpened(mixed(one, other)).values, mixed(sharpened(one), sharpened(other)).values, 0).error,
+            1e-6);
     }
 
     void a_separable_kernel_takes_two_passes_and_a_zero_sum_divides_by_one() {

@@ -3,6 +3,7 @@
 #include "sdk/base/cache.h"
 #include "sdk/benchmark.h"
 #include "sdk/compute/discovery.h"
+#include "sdk/compute/noise.h"
 #include "sdk/compute/program.h"
 #include "sdk/fft/plan.h"
 #include "tests/support/program.h"
@@ -79,6 +80,14 @@ private slots:
         QVERIFY_THROWS_EXCEPTION(Unsupported, device.input<char>(4096));
         first = {};
         QCOMPARE(device.input<char>(4096).size(), 4096U);
+    }
+
+    // Data that a memory bus could compress would beat its bandwidth.
+    void noise_cannot_be_compressed() {
+        std::vector<cl_uint> words(1U << 16U);
+        Noise{1}.fill(words);
+        const auto bytes = static_cast<qsizetype>(std::span(words).size_bytes());
+        QCOMPARE_GE(qCompress(reinterpret_cast<const uchar*>(words.data()), bytes).size(), bytes);
     }
 
     void a_build_failure_carries_the_drivers_log() {

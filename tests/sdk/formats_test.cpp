@@ -1,4 +1,5 @@
 #include "sdk/base/error.h"
+#include "sdk/random.h"
 #include "tests/support/program.h"
 #include "tests/support/scratch.h"
 
@@ -6,6 +7,7 @@
 
 #include <tiffio.h>
 
+#include <bit>
 #include <numeric>
 
 using namespace ridgeline;
@@ -73,6 +75,41 @@ private slots:
                 QCOMPARE(read.values, counting(shape).values);
                 QCOMPARE(read.shape.width, shape.width);
                 QCOMPARE(read.shape.flat, shape.flat);
+            }
+        }
+    }
+
+    void any_stack_reads_back_bit_for_bit() {
+        Random random(5);
+        for (int trial = 0; trial < 100; ++trial) {
+            Stack stack = counting({1 + random.bits() % 6, 1 + random.bits() % 40, 1 + random.bits() % 40});
+            for (float& value : stack.values)
+                value = std::bit_cast<float>(static_cast<std::uint32_t>(random.bits()));
+            const Stack read = read_stack(scratch_.write(trial % 2 == 0 ? "any.npy" : "any.tif", stack));
+            QVERIFY(read.shape.pages == stack.shape.pages && read.shape.width == stack.shape.width);
+            QVERIFY(std::ranges::equal(std::as_bytes(std::span(read.values)), std::as_bytes(std::span(stack.values))));
+        }
+    }
+
+    // The last shape is too large for one of the reader's slabs.
+    void fortran_order_gives_the_same_pages() {
+        for (const StackShape shape : {StackShape{1, 5, 17}, {7, 3, 33}, {3, 16, 1}, {130, 509, 515}}) {
+            const auto sample = [](std::size_t page, std::size_t y, std::size_t x) {
+                return static_cast<uchar>(page * 7 + y * 3 + x * 11);
+            };
+            std::string data;
+            for (std::size_t x = 0; x < shape.width; ++x)
+                for (std::size_t y = 0; y < shape.height; ++y)
+                    for (std::size_t page = 0; page < shape.pages; ++page)
+                        data.push_back(static_cast<char>(sample(page, y, x)));
+            const QString lengths = QString("(%1, %2, %3)").arg(shape.pages).arg(shape.height).arg(shape.width);
+            const auto reader = open_stack(
+                scratch_.write("f.npy", npy("|u1", qPrintable(lengths), QByteArray::fromStdString(data), "True")));
+            std::vector<float> values(shape.page_size());
+            for (const std::size_t page : {shape.pages - 1, shape.pages / 2, std::size_t{0}}) {
+                reader->read(page, values);
+                for (std::size_t index = 0; index < values.size(); ++index)
+                    QVERIFY(values[index] == sample(page, index / shape.width, index % shape.width));
             }
         }
     }

@@ -4,7 +4,7 @@
 
 namespace ridgeline {
 
-/// Bytes that this process can take without swapping or passing its control group's limit.
+/// Bytes that this process can take without swapping or passing the limit of its control group or of `ulimit`.
 std::size_t available_host_memory();
 
 } // namespace ridgeline

@@ -52,7 +52,9 @@ Image read_any_image(const QString& path) {
         return read_tiff_image(path);
     const uchar* mapped = file.map(0, file.size());
     if (mapped == nullptr)
-        throw InputError(path, file.errorString());
+        throw InputError(
+            path,
+            QString("its %1 cannot be mapped into memory: %2").arg(readable_bytes(file.size()), file.errorString()));
     const QByteArrayView bytes(mapped, file.size());
     if (start.startsWith("\x89PNG"))
         return decode_png(path, bytes);

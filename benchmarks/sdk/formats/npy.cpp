@@ -8,6 +8,7 @@
 #include <QtEndian>
 
 #include <bit>
+#include <optional>
 #include <vector>
 
 // An NPY file is a magic string, a version, the header's length, a Python dictionary as text, and the array.
@@ -68,6 +69,8 @@ private:
         const qint64 length = qFromLittleEndian<quint32>(digits.leftJustified(4, '\0').constData());
         if (length == 0 || length > file_.size() - file_.pos())
             fail("the file is cut off within its header");
+        if (constexpr qint64 longest_header = 1 << 20; length > longest_header)
+            fail("its header is past the limit of 1 MiB");
         return QString::fromLatin1(file_.read(length));
     }
 
@@ -108,19 +111,47 @@ private:
         shape_ = {flat ? 1 : lengths[0], lengths[lengths.size() - 2], lengths.back(), flat};
     }
 
-    /// In Fortran order the page index runs fastest, then the row; so each column is mapped and picked through.
+    /// In Fortran order the page index runs fastest, so any page is strewn over the whole file. One pass therefore
+    /// gathers a slab of them.
     void read_scattered(std::size_t page, std::span<float> values) {
-        const qint64 column_bytes = shape_.pages * shape_.height * parts_ * type_.bytes;
-        std::vector<float> column(shape_.height);
-        for (std::size_t x = 0; x < shape_.width; ++x) {
-            uchar* mapped = file_.map(start_ + static_cast<qint64>(x) * column_bytes, column_bytes);
+        constexpr std::size_t slab_bytes = 128U << 20U;
+        const std::size_t slab_pages = std::min(slab_bytes / values.size_bytes(), shape_.pages);
+        if (slab_pages < 2) {
+            gather(page, 1, values);
+            return;
+        }
+        const std::size_t first = page / slab_pages * slab_pages;
+        if (slab_first_ != first) {
+            const std::size_t count = std::min(slab_pages, shape_.pages - first);
+            slab_first_.reset();
+            slab_.resize(count * values.size());
+            gather(first, count, slab_);
+            slab_first_ = first;
+        }
+        std::copy_n(&slab_[(page - first) * values.size()], values.size(), values.begin());
+    }
+
+    /// Maps a few columns at a time, so that a line of the cache is written whole and little of the file is resident.
+    void gather(std::size_t first, std::size_t count, std::span<float> pages) {
+        constexpr std::size_t strip = 16;
+        const std::size_t cell_bytes = shape_.pages * parts_ * type_.bytes;
+        const std::size_t column_bytes = shape_.height * cell_bytes;
+        const std::size_t page_floats = shape_.page_size() * parts_;
+        std::vector<float> cell(count * parts_);
+        for (std::size_t left = 0; left < shape_.width; left += strip) {
+            const std::size_t columns = std::min(strip, shape_.width - left);
+            uchar* mapped = file_.map(start_ + left * column_bytes, columns * column_bytes);
             if (mapped == nullptr)
                 fail(file_.errorString());
-            for (std::size_t part = 0; part < parts_; ++part) {
-                type_.convert(reinterpret_cast<const std::byte*>(mapped) + (page * parts_ + part) * type_.bytes, column,
-                              shape_.pages * parts_);
-                for (std::size_t y = 0; y < shape_.height; ++y)
-                    values[(y * shape_.width + x) * parts_ + part] = column[y];
+            const std::byte* source = reinterpret_cast<const std::byte*>(mapped) + first * parts_ * type_.bytes;
+            for (std::size_t y = 0; y < shape_.height; ++y) {
+                for (std::size_t x = 0; x < columns; ++x) {
+                    type_.convert(source + x * column_bytes + y * cell_bytes, cell);
+                    float* target = &pages[(y * shape_.width + left + x) * parts_];
+                    for (std::size_t page = 0; page < count; ++page)
+                        for (std::size_t part = 0; part < parts_; ++part)
+                            target[page * page_floats + part] = cell[page * parts_ + part];
+                }
             }
             file_.unmap(mapped);
         }
@@ -133,6 +164,8 @@ private:
     bool fortran_order_ = false;
     qint64 start_ = 0;
     std::vector<std::byte> bytes_;
+    std::vector<float> slab_;
+    std::optional<std::size_t> slab_first_;
 };
 
 class ComplexNpyReader final : public ComplexReader {

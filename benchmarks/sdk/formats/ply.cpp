@@ -58,6 +58,7 @@ public:
             if (std::ranges::count(vertices->properties, axis, &PlyProperty::axis) != 1)
                 fail(QString("its vertices need one property '%1'").arg("xyz"[axis]));
         require_room();
+        require_room_for_points(path_, vertices->count);
 
         std::vector<Point> points;
         points.reserve(vertices->count);

@@ -1,6 +1,8 @@
 #include "sdk/formats/point_cloud.h"
 
 #include "sdk/base/error.h"
+#include "sdk/base/units.h"
+#include "sdk/compute/host_memory.h"
 #include "sdk/formats/number_table.h"
 #include "sdk/formats/ply.h"
 
@@ -27,6 +29,11 @@ std::vector<Point> read_point_table(const QString& path, std::size_t dimensions)
     std::vector<Point> points;
     std::optional<double> promised;
     const auto take = [&](std::size_t line, std::span<const double> row) {
+        // Text does not say how long it is, so the room is asked for before each growth.
+        if (points.size() == points.capacity()) {
+            require_room_for_points(path, points.size() + 1);
+            points.reserve(std::max<std::size_t>(2 * points.size(), 1024));
+        }
         if (row.size() == 1 && row[0] >= 0 && row[0] == std::floor(row[0]))
             promised = row[0];
         else if (row.size() < dimensions)
@@ -47,6 +54,16 @@ std::vector<Point> read_point_table(const QString& path, std::size_t dimensions)
 }
 
 } // namespace
+
+void require_room_for_points(const QString& path, std::size_t count) {
+    if (count > most_points)
+        throw InputError(path, QString("at %1 points it is past the limit of %2").arg(count).arg(most_points));
+    // Whoever reads a cloud keeps as much again beside it, and a growing list needs that much too.
+    if (const std::size_t needed = 2 * count * sizeof(Point); needed > available_host_memory())
+        throw InputError(path, QString("at %1 points it needs %2 of memory, and %3 is free")
+                                   .arg(count)
+                                   .arg(readable_bytes(needed), readable_bytes(available_host_memory())));
+}
 
 std::vector<Point> read_point_cloud(const QString& path, int dimensions) {
     std::vector<Point> points = path.endsWith(".ply", Qt::CaseInsensitive)
