@@ -1,6 +1,9 @@
 #include "app/runner/drivers.h"
 
 #include <QDir>
+#include <QStandardPaths>
+#include <QTemporaryDir>
+#include <QTemporaryFile>
 
 #include <algorithm>
 
@@ -10,6 +13,21 @@ namespace {
 QString library_named_in(const QString& icd_file) {
     QFile file(icd_file);
     return file.open(QIODevice::ReadOnly) ? QFile::decodeName(file.readLine(4096)).trimmed() : QString();
+}
+
+bool takes_files(const QString& folder) {
+    QTemporaryFile probe(folder + "/probe");
+    return QDir().mkpath(folder) && probe.open() && probe.putChar('\n') && probe.flush();
+}
+
+/// PoCL lists no device when it cannot write its cache, as under a read-only or full home folder.
+void give_pocl_a_cache(QProcessEnvironment& environment) {
+    const QString usual = QStandardPaths::writableLocation(QStandardPaths::GenericCacheLocation) + "/pocl/kcache";
+    if (environment.contains("POCL_CACHE_DIR") || takes_files(usual))
+        return;
+    static const QTemporaryDir for_this_run;
+    if (for_this_run.isValid())
+        environment.insert("POCL_CACHE_DIR", for_this_run.path());
 }
 
 } // namespace
@@ -47,6 +65,8 @@ QProcessEnvironment with_only_driver(QProcessEnvironment environment, const QStr
     // ocl-icd takes a library in the first. Khronos's loader finds no folder there, and takes the second.
     environment.insert("OCL_ICD_VENDORS", library);
     environment.insert("OCL_ICD_FILENAMES", library);
+    if (library.contains("pocl"))
+        give_pocl_a_cache(environment);
     return environment;
 }
 

@@ -1,8 +1,16 @@
 // An OpenCL layer that makes any driver misbehave. RIDGELINE_FAULT holds faults with commas between, each
 // `action` or `action:kernel`:
 //   skip, crash, hang   at the launch of that kernel, or of any
+//   exit, exhaust       there too: ends the process with status 0, or reports that it is out of resources
+//   crash:build, hang:build, refuse:build   at the building of any program
+//   refuse:clfft        builds none of clFFT's programs
+//   coarse              has a native cosine that is off by 0.001, and prints "coarsened" where it is used
+//   corrupt             changes a bit in each word that is read from the device
+//   full                has no memory for any buffer
+//   narrow              lets no kernel have work-groups above 16, though the device's limit stays
+//   modest              reports a cache of 4 MiB
 //   trace               prints "launch KERNEL" to standard output, once for each kernel
-//   events              gives event times that run backwards
+//   events, eons        gives event times that run backwards, or a million times too fast
 //   cpu, gpu            reports that device type
 //   small               reports a largest allocation of 3 MiB, and no images
 //   lose                loses every copy from the host to the device
@@ -15,6 +23,8 @@
 #include <array>
 #include <csignal>
 #include <cstdio>
+#include <numeric>
+#include <span>
 
 #include <unistd.h>
 
@@ -28,6 +38,20 @@ bool fault(const QString& action, const QString& kernel = {}) {
     return faults.contains(action) || faults.contains(action + ':' + kernel);
 }
 
+constexpr std::size_t narrow_group = 16;
+
+[[noreturn]] void crash() {
+    std::signal(SIGSEGV, SIG_DFL);
+    std::raise(SIGSEGV);
+    std::abort();
+}
+
+[[noreturn]] void hang() {
+    std::printf("hanging in %d\n", getpid());
+    while (true)
+        pause();
+}
+
 cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions, const size_t* offset, const size_t* items,
               const size_t* group, cl_uint waits, const cl_event* wait_list, cl_event* event) {
     static QStringList traced;
@@ -38,15 +62,17 @@ cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions, cons
         traced.append(name);
         std::printf("launch %s\n", text.data());
     }
-    if (fault("crash", name)) {
-        std::signal(SIGSEGV, SIG_DFL);
-        std::raise(SIGSEGV);
-    }
-    if (fault("hang", name)) {
-        std::printf("hanging in %d\n", getpid());
-        while (true)
-            pause();
-    }
+    if (fault("crash", name))
+        crash();
+    if (fault("hang", name))
+        hang();
+    if (fault("exit", name))
+        _exit(EXIT_SUCCESS);
+    if (fault("exhaust", name))
+        return CL_OUT_OF_RESOURCES;
+    if (fault("narrow") && group != nullptr &&
+        std::accumulate(group, group + dimensions, std::size_t{1}, std::multiplies()) > narrow_group)
+        return CL_INVALID_WORK_GROUP_SIZE;
     if (fault("skip", name))
         return driver->clEnqueueMarkerWithWaitList(queue, waits, wait_list, event);
     return driver->clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, items, group, waits, wait_list, event);
@@ -56,6 +82,8 @@ cl_int event_time(cl_event event, cl_profiling_info name, size_t size, void* val
     const cl_int status = driver->clGetEventProfilingInfo(event, name, size, value, written);
     if (fault("events") && value != nullptr)
         *static_cast<cl_ulong*>(value) = ~*static_cast<cl_ulong*>(value);
+    if (fault("eons") && value != nullptr)
+        *static_cast<cl_ulong*>(value) *= 1'000'000;
     return status;
 }
 
@@ -67,6 +95,63 @@ cl_int device_property(cl_device_id device, cl_device_info name, size_t size, vo
         *static_cast<cl_ulong*>(value) = 3U << 20U;
     if (name == CL_DEVICE_IMAGE_SUPPORT && value != nullptr && fault("small"))
         *static_cast<cl_bool*>(value) = CL_FALSE;
+    if (name == CL_DEVICE_GLOBAL_MEM_CACHE_SIZE && value != nullptr && fault("modest"))
+        *static_cast<cl_ulong*>(value) = 4U << 20U;
+    if (name == CL_DEVICE_VENDOR_ID && value != nullptr && fault("coarse"))
+        *static_cast<cl_uint*>(value) = 0; // VkFFT starts with tables for Intel's id, which PoCL may give
+    return status;
+}
+
+cl_int kernel_property(cl_kernel kernel, cl_device_id device, cl_kernel_work_group_info name, size_t size, void* value,
+                       size_t* written) {
+    const cl_int status = driver->clGetKernelWorkGroupInfo(kernel, device, name, size, value, written);
+    if (name == CL_KERNEL_WORK_GROUP_SIZE && value != nullptr && fault("narrow"))
+        *static_cast<size_t*>(value) = narrow_group;
+    return status;
+}
+
+cl_program create_program(cl_context context, cl_uint count, const char** pieces, const size_t* lengths,
+                          cl_int* status) {
+    QByteArray source;
+    for (cl_uint index = 0; index < count; ++index)
+        source += QByteArray(pieces[index], lengths != nullptr && lengths[index] > 0 ? qsizetype(lengths[index]) : -1);
+    if (fault("coarse") && source.contains("native_cos(")) {
+        source.replace("native_cos(", "0.001F + native_cos(");
+        std::puts("coarsened");
+    }
+    if (fault("refuse:clfft") && source.contains("fft_fwd"))
+        source.prepend("#error refused\n");
+    const char* whole = source.constData();
+    return driver->clCreateProgramWithSource(context, 1, &whole, nullptr, status);
+}
+
+cl_int build_program(cl_program program, cl_uint count, const cl_device_id* devices, const char* options,
+                     void (*notify)(cl_program, void*), void* data) {
+    if (fault("crash:build"))
+        crash();
+    if (fault("hang:build"))
+        hang();
+    if (fault("refuse:build"))
+        return CL_BUILD_PROGRAM_FAILURE;
+    return driver->clBuildProgram(program, count, devices, options, notify, data);
+}
+
+cl_mem create_buffer(cl_context context, cl_mem_flags flags, size_t size, void* host, cl_int* status) {
+    if (!fault("full"))
+        return driver->clCreateBuffer(context, flags, size, host, status);
+    if (status != nullptr)
+        *status = CL_MEM_OBJECT_ALLOCATION_FAILURE;
+    return nullptr;
+}
+
+cl_int read_buffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking, size_t offset, size_t size, void* target,
+                   cl_uint waits, const cl_event* wait_list, cl_event* event) {
+    if (!fault("corrupt"))
+        return driver->clEnqueueReadBuffer(queue, buffer, blocking, offset, size, target, waits, wait_list, event);
+    const cl_int status =
+        driver->clEnqueueReadBuffer(queue, buffer, CL_TRUE, offset, size, target, waits, wait_list, event);
+    for (cl_uint& word : std::span(static_cast<cl_uint*>(target), size / sizeof(cl_uint)))
+        word ^= 1U << 16U; // under 1% of a float, so the result still looks plausible
     return status;
 }
 
@@ -96,6 +181,11 @@ cl_int clInitLayer(cl_uint /*num_entries*/, const cl_icd_dispatch* target_dispat
     layer.clEnqueueNDRangeKernel = launch;
     layer.clGetEventProfilingInfo = event_time;
     layer.clGetDeviceInfo = device_property;
+    layer.clGetKernelWorkGroupInfo = kernel_property;
+    layer.clCreateProgramWithSource = create_program;
+    layer.clBuildProgram = build_program;
+    layer.clCreateBuffer = create_buffer;
+    layer.clEnqueueReadBuffer = read_buffer;
     layer.clEnqueueWriteBuffer = write_buffer;
     *layer_dispatch_ret = &layer;
     *num_entries_ret = sizeof layer / sizeof(void*);

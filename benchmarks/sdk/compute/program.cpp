@@ -49,6 +49,17 @@ std::optional<cl::Program> from_binary(const cl::Context& context, const QByteAr
     }
 }
 
+QString build_log(const cl::Program& program) {
+    try {
+        QString log;
+        for (const auto& [device, text] : program.getBuildInfo<CL_PROGRAM_BUILD_LOG>())
+            log += QString::fromStdString(text).trimmed();
+        return log;
+    } catch (const cl::Error& failure) {
+        return describe(failure);
+    }
+}
+
 } // namespace
 
 QByteArray kernel_source(const QString& file, const Defines& defines) {
@@ -72,14 +83,11 @@ QByteArray embedded_kernels_digest() {
 
 cl::Program compile_program(const cl::Context& context, const QByteArray& source) {
     cl::Program program(context, source.toStdString());
-    try {
-        program.build(build_options);
-    } catch (const cl::BuildError& failure) {
-        QString log;
-        for (const auto& [device, text] : failure.getBuildLog())
-            log += QString::fromStdString(text).trimmed();
-        throw Error(QString("the driver could not build a kernel: %1\n%2").arg(status_name(failure.err()), log));
-    }
+    // CLHPP's own `build` asks for the log at once, and a failure of that would hide the build's status.
+    if (const cl_int status = clBuildProgram(program(), 0, nullptr, build_options, nullptr, nullptr);
+        status != CL_SUCCESS)
+        throw Error(
+            QString("the driver could not build a kernel: %1\n%2").arg(status_name(status), build_log(program)));
     return program;
 }
 
