@@ -84,6 +84,10 @@ Table find_table(const QString& path, QStringView text) {
             return table;
         }
     }
+    // A newer format may have other columns, but keeps the first.
+    static const QRegularExpression first_cell(R"(^"?format\b[^\r\n]*[\r\n]+"?(\d+))");
+    if (const int format = first_cell.match(text.left(4096).toString()).captured(1).toInt(); format > 0)
+        require_known_format(path, format);
     throw InputError(path, "it is no Ridgeline result file: no line names the columns benchmark and case");
 }
 
