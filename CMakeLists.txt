@@ -20,7 +20,7 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(CLFFT REQUIRED IMPORTED_TARGET clFFT)
 pkg_check_modules(FFTW REQUIRED IMPORTED_TARGET fftw3)
 pkg_check_modules(STB REQUIRED IMPORTED_TARGET stb)
-pkg_search_module(HDF5 REQUIRED IMPORTED_TARGET hdf5-serial hdf5)
+pkg_search_module(HDF5 REQUIRED IMPORTED_TARGET hdf5-serial>=1.10.7 hdf5>=1.10.7) # for H5Pset_file_locking
 
 include(cmake/Conventions.cmake)
 include(cmake/RidgelinePlugin.cmake)
@@ -28,6 +28,8 @@ include(cmake/RidgelinePlugin.cmake)
 add_subdirectory(benchmarks)
 add_subdirectory(app)
 add_subdirectory(ui)
+include(cmake/Install.cmake)
+include(cmake/Packages.cmake)
 include(cmake/Portable.cmake)
 
 if(RIDGELINE_TESTS)

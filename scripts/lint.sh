@@ -6,12 +6,12 @@ source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
 
 install_packages clang-format clang-tidy shellcheck
 cd "$root"
-mapfile -t sources < <(find app benchmarks kernels tests ui -name '*.cpp' -o -name '*.h' -o -name '*.cl')
+mapfile -t sources < <(find app benchmarks examples kernels tests ui -name '*.cpp' -o -name '*.h' -o -name '*.cl')
 if [[ ${1:-} == --fix ]]; then
     clang-format -i "${sources[@]}"
 fi
 clang-format --dry-run --Werror "${sources[@]}"
-shellcheck --external-sources scripts/*.sh .ci/run
+shellcheck --external-sources scripts/*.sh tests/package/*.sh resources/*.bash .ci/run
 
 # clang-tidy needs what moc generates, but nothing compiled. It reads one unit a target, which includes all sources.
 cmake --preset lint --log-level=WARNING >/dev/null

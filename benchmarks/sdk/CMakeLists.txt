@@ -7,7 +7,9 @@ add_library(ridgeline-base SHARED
     base/preview.cpp
     base/theoretical_peak.cpp
     base/units.cpp)
-target_include_directories(ridgeline-base PUBLIC ${PROJECT_SOURCE_DIR}/benchmarks)
+target_include_directories(ridgeline-base
+    PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/benchmarks> $<INSTALL_INTERFACE:include/ridgeline>)
+target_compile_features(ridgeline-base PUBLIC cxx_std_20)
 target_link_libraries(ridgeline-base PUBLIC Qt6::Core Qt6::Gui)
 ridgeline_conventions(ridgeline-base)
 
@@ -57,7 +59,7 @@ add_library(Ridgeline::sdk ALIAS ridgeline-sdk)
 target_link_libraries(ridgeline-sdk
     PUBLIC ridgeline-base OpenCL::OpenCL
     PRIVATE PkgConfig::CLFFT PkgConfig::FFTW PkgConfig::HDF5 PkgConfig::STB JPEG::JPEG PNG::PNG TIFF::TIFF)
-ridgeline_embed_kernels(ridgeline-sdk common)
+ridgeline_embed_kernels(ridgeline-sdk common ${RIDGELINE_KERNEL_DIRECTORY}/common)
 ridgeline_conventions(ridgeline-sdk)
 # VkFFT's 30,000 lines only generate kernel source: optimising them would cost minutes and gain nothing.
 set_source_files_properties(fft/vkfft.cpp PROPERTIES

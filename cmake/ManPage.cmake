@@ -1,0 +1,36 @@
+# Writes the manual page from the program's own --help, so that the two cannot differ.
+
+function(read_help result program)
+    execute_process(COMMAND ${program} ${ARGN} --help OUTPUT_VARIABLE help COMMAND_ERROR_IS_FATAL ANY)
+    set(${result} "${help}" PARENT_SCOPE)
+endfunction()
+
+# One command's help in roff: its summary, its usage, and a tagged paragraph for each argument.
+function(describe_command result program command)
+    read_help(text ${program} ${command})
+    string(REGEX REPLACE "\n  -h,--help[^\n]*|\n(Positionals|Options):|\nExit status[^\n]*| REQUIRED" "" text "${text}")
+    string(REGEX REPLACE "\n     +" "  " text "${text}") # a long argument has its text on the next line
+    string(REGEX REPLACE "\n  ([^ \n]+( [^ \n]+)*)  +" "\n.TP\n\\\\fB\\1\\\\fR\n" text "${text}")
+    string(REGEX REPLACE "^([^\n]*)\nUsage: ([^\n]*)" ".SS \\2\n\\1." text "${text}")
+    string(REGEX REPLACE "\n\n+" "\n" text "${text}")
+    string(REPLACE "-" "\\-" text "${text}")
+    set(${result} "${text}" PARENT_SCOPE)
+endfunction()
+
+function(write_man_pages program template folder)
+    execute_process(COMMAND ${program} --version OUTPUT_VARIABLE VERSION OUTPUT_STRIP_TRAILING_WHITESPACE)
+    read_help(overview ${program})
+    string(REGEX MATCHALL "\n  [a-z]+" commands "${overview}")
+    set(COMMANDS "")
+    foreach(command IN LISTS commands)
+        string(STRIP "${command}" command)
+        describe_command(section ${program} ${command})
+        string(APPEND COMMANDS "${section}")
+    endforeach()
+    string(STRIP "${COMMANDS}" COMMANDS)
+    configure_file(${template} ${folder}/ridgeline.1 @ONLY)
+    file(WRITE ${folder}/ridgeline-gui.1 ".so man1/ridgeline.1\n")
+    foreach(page ridgeline.1 ridgeline-gui.1)
+        file(ARCHIVE_CREATE OUTPUT ${folder}/${page}.gz PATHS ${folder}/${page} FORMAT raw COMPRESSION GZip)
+    endforeach()
+endfunction()
