@@ -6,6 +6,7 @@
 #include "tests/support/scratch.h"
 
 #include <QRegularExpression>
+#include <QStringEncoder>
 #include <QTest>
 
 using namespace ridgeline;
