@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 import numpy as np
+
 from comparison import Array, Comparison, distance
 from product import Product
 

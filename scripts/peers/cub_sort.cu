@@ -22,8 +22,7 @@ int main(int argc, char** argv) {
     std::size_t scratch_bytes = 0;
     const auto sort = [&](void* scratch) {
         return cub::DeviceRadixSort::SortKeys(scratch, scratch_bytes, codes.data().get(), sorted.data().get(),
-                                               static_cast<int>(host.size()),
-                                               0, 48);
+                                              static_cast<int>(host.size()), 0, 48);
     };
     sort(nullptr);
     thrust::device_vector<char> scratch(scratch_bytes);

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+
 from comparison import Array
 
 
@@ -26,7 +27,9 @@ class Product:
         if device is None:
             device = "gpu" if any(found["type"] == "gpu" for found in devices) else "0"
         for index, found in enumerate(devices):
-            if device in (str(index), found["type"]) or (not device.isdigit() and device.lower() in found["name"].lower()):
+            if device in (str(index), found["type"]) or (
+                not device.isdigit() and device.lower() in found["name"].lower()
+            ):
                 self.index, self.device = index, found
                 return
         raise SystemExit(f"no device matches '{device}'")

@@ -33,7 +33,9 @@ def compare(product: Product) -> Iterator[Comparison]:
         if not product.wants(work) or (benchmark == "transfer" and device["shares_host_memory"]):
             continue
         if flag not in printed:
-            done = subprocess.run(["clpeak", *place, flag], env=environment, capture_output=True, text=True, check=False)
+            done = subprocess.run(
+                ["clpeak", *place, flag], env=environment, capture_output=True, text=True, check=False
+            )
             printed[flag] = done.stdout
         if device["name"] not in printed[flag]:
             raise Missing(f"clpeak does not see {device['name']}")

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
+
 from cloud import compare_sort
 from comparison import Array, Comparison, Missing
 from product import Product

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import cv2
 import numpy as np
+
 from comparison import Comparison, Missing, distance, median_ms
 from product import Product
 

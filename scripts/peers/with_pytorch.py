@@ -5,11 +5,12 @@ from functools import partial
 
 import numpy as np
 import torch
+from torch import Tensor, fft
+from torch.nn import functional
+
 from cloud import compare_sort
 from comparison import Array, Comparison, Missing, distance, median_ms
 from product import Product
-from torch import Tensor, fft
-from torch.nn import functional
 
 
 def timed(work: Callable[[], Tensor]) -> tuple[float, Array]:
@@ -36,7 +37,9 @@ def compare_convolution(product: Product, side: int) -> Comparison:
     ms, theirs = timed(partial(functional.conv2d, padded, kernel))
     zero_padded_ms, _ = timed(partial(functional.conv2d, plain, kernel, padding=side // 2))
     work = f"convolution, {length} x {length}, dense {side}"
-    return Comparison(work, "cuDNN", "ms", score.ms, min(ms, zero_padded_ms), score.limit, distance(ours, theirs[0, 0]), 1e-3)
+    return Comparison(
+        work, "cuDNN", "ms", score.ms, min(ms, zero_padded_ms), score.limit, distance(ours, theirs[0, 0]), 1e-3
+    )
 
 
 def compare_fft_filter(product: Product) -> Comparison:
@@ -49,7 +52,9 @@ def compare_fft_filter(product: Product) -> Comparison:
     pixels = torch.from_numpy(image).cuda()
     ms, theirs = timed(lambda: fft.irfft2(fft.rfft2(pixels).mul_(mask), pixels.shape, norm="forward"))
     work = f"fft-filter, {length} x {length}"
-    return Comparison(work, "cuFFT `rfft2`, `irfft2`", "ms", score.ms, ms, score.limit, distance(ours, abs(theirs)), 1e-5)
+    return Comparison(
+        work, "cuFFT `rfft2`, `irfft2`", "ms", score.ms, ms, score.limit, distance(ours, abs(theirs)), 1e-5
+    )
 
 
 def total_variation(kspace: Tensor, sampled: Tensor, damping: Tensor) -> Tensor:

@@ -5,9 +5,10 @@ from functools import partial
 
 import numpy as np
 import skimage
+from skimage.transform import iradon
+
 from comparison import Array, Comparison, Missing, distance, median_ms
 from product import Product
-from skimage.transform import iradon
 
 
 def blob_sinogram(product: Product, columns: int, degrees: Array) -> Array:
@@ -27,7 +28,9 @@ def compare(product: Product) -> Iterator[Comparison]:
     columns, rows, slices = product.size(1024, 64), product.size(900, 90), 8
     degrees = np.arange(rows) * 180 / rows
     sinogram = blob_sinogram(product, columns, degrees)
-    score, ours = product.measure("dfi", "slices", np.stack([sinogram] * slices), center=columns // 2, values="attenuation")
+    score, ours = product.measure(
+        "dfi", "slices", np.stack([sinogram] * slices), center=columns // 2, values="attenuation"
+    )
     work = partial(iradon, sinogram.T, degrees)
     ms, theirs = median_ms(work), work()
     # The middle of its even slice is a pixel, and that of ours a corner: each of its pixels lies amid four of ours.
