@@ -6,7 +6,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from comparison import Comparison, Missing
+from comparison import Comparison, MissingPeerError
 from product import Product
 
 PEERS = ("clpeak", "pytorch", "cub", "opencv", "skimage")
@@ -49,7 +49,7 @@ def main() -> int:
                     done.append(comparison)
             except ModuleNotFoundError as cause:
                 missing.append(f"{peer}: the Python module {cause.name} is not installed")
-            except Missing as cause:
+            except MissingPeerError as cause:
                 missing.append(f"{peer}: {cause}")
     for line in missing:
         print(f"\nNot run, {line}")

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 Array = NDArray[Any]
 
 
-class Missing(Exception):
+class MissingPeerError(Exception):
     """The peer cannot run here; the message says why."""
 
 

@@ -6,7 +6,7 @@ import shutil
 import subprocess
 from collections.abc import Iterator
 
-from comparison import Comparison, Missing
+from comparison import Comparison, MissingPeerError
 from product import Product
 
 VECTORS = r"(?:float|double|int)\d*"
@@ -22,7 +22,7 @@ WORK = (
 
 def compare(product: Product) -> Iterator[Comparison]:
     if not shutil.which("clpeak"):
-        raise Missing("clpeak is not on the PATH")
+        raise MissingPeerError("clpeak is not on the PATH")
     device = product.device
     # As for Ridgeline's workers, the loader sees this one driver.
     environment = os.environ | {"OCL_ICD_VENDORS": device["library"], "OCL_ICD_FILENAMES": device["library"]}
@@ -38,7 +38,7 @@ def compare(product: Product) -> Iterator[Comparison]:
             )
             printed[flag] = done.stdout
         if device["name"] not in printed[flag]:
-            raise Missing(f"clpeak does not see {device['name']}")
+            raise MissingPeerError(f"clpeak does not see {device['name']}")
         if figures := re.findall(rf"^\s*{label}\s*:\s*([\d.]+)\s*$", printed[flag], re.MULTILINE):
             score = product.run(benchmark, case)
             yield Comparison(work, "clpeak", unit, score.value, max(map(float, figures)), score.limit, None)

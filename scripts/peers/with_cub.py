@@ -8,15 +8,15 @@ from pathlib import Path
 import numpy as np
 
 from cloud import compare_sort
-from comparison import Array, Comparison, Missing
+from comparison import Array, Comparison, MissingPeerError
 from product import Product
 
 
 def compare(product: Product) -> Iterator[Comparison]:
     if not shutil.which("nvcc"):
-        raise Missing("nvcc is not on the PATH")
+        raise MissingPeerError("nvcc is not on the PATH")
     if "NVIDIA" not in product.device["vendor"]:
-        raise Missing("it needs an NVIDIA device")
+        raise MissingPeerError("it needs an NVIDIA device")
     program, codes_file = product.scratch / "cub_sort", product.scratch / "codes.bin"
 
     def sort(codes: Array) -> tuple[float, Array]:

@@ -5,13 +5,13 @@ from collections.abc import Iterator
 import cv2
 import numpy as np
 
-from comparison import Comparison, Missing, distance, median_ms
+from comparison import Comparison, MissingPeerError, distance, median_ms
 from product import Product
 
 
 def compare(product: Product) -> Iterator[Comparison]:
     if product.device["type"] != "cpu":
-        raise Missing("it is a peer for processors; give --device cpu")
+        raise MissingPeerError("it is a peer for processors; give --device cpu")
     if not product.wants("convolution"):
         return
     length = product.size(2048, 64)

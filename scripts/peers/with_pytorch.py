@@ -9,7 +9,7 @@ from torch import Tensor, fft
 from torch.nn import functional
 
 from cloud import compare_sort
-from comparison import Array, Comparison, Missing, distance, median_ms
+from comparison import Array, Comparison, MissingPeerError, distance, median_ms
 from product import Product
 
 
@@ -79,7 +79,7 @@ def total_variation(kspace: Tensor, sampled: Tensor, damping: Tensor) -> Tensor:
 
 
 def compare_tv(product: Product, length: int) -> Comparison:
-    y, x = np.mgrid[-1 : 1 : length * 1j, -1 : 1 : length * 1j]
+    y, x = np.meshgrid(*[np.linspace(-1, 1, length)] * 2, indexing="ij")
     scene = (np.hypot(x, 1.3 * y) < 0.8) + 0.5 * (np.maximum(abs(x - 0.2), abs(y)) < 0.25)
     sampled = (product.random.random(scene.shape) < 0.15) | (np.hypot(x, y) < 0.05)
     kspace = (sampled * np.fft.fftshift(np.fft.fft2(np.fft.ifftshift(scene + 0.01 * x), norm="ortho"))).astype("c8")
@@ -99,7 +99,7 @@ def sort(codes: Array) -> tuple[float, Array]:
 
 def compare(product: Product) -> Iterator[Comparison]:
     if not torch.cuda.is_available() or torch.cuda.get_device_name() != product.device["name"]:
-        raise Missing(f"its first CUDA device is not {product.device['name']}")
+        raise MissingPeerError(f"its first CUDA device is not {product.device['name']}")
     if product.wants("copy"):
         yield compare_copy(product)
     if product.wants("convolution"):

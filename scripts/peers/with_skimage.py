@@ -7,7 +7,7 @@ import numpy as np
 import skimage
 from skimage.transform import iradon
 
-from comparison import Array, Comparison, Missing, distance, median_ms
+from comparison import Array, Comparison, MissingPeerError, distance, median_ms
 from product import Product
 
 
@@ -22,7 +22,7 @@ def blob_sinogram(product: Product, columns: int, degrees: Array) -> Array:
 
 def compare(product: Product) -> Iterator[Comparison]:
     if product.device["type"] != "cpu":
-        raise Missing("it is a peer for processors; give --device cpu")
+        raise MissingPeerError("it is a peer for processors; give --device cpu")
     if not product.wants("dfi"):
         return
     columns, rows, slices = product.size(1024, 64), product.size(900, 90), 8
