@@ -44,6 +44,16 @@ Program limited(int resource, rlim_t limit, const QStringList& arguments, const 
     return Program(arguments, environment);
 }
 
+/// The start of a TIFF file of 16 x 16 bytes, in one compressed tile that is 2^26 wide.
+QByteArray tiff_with_a_vast_tile() {
+    const QMap<quint32, quint32> tags{{256, 16},        {257, 16}, {258, 8},   {259, 5},     {262, 1},
+                                      {322, 1U << 26U}, {323, 16}, {324, 200}, {325, 20'000}};
+    QByteArray bytes = "II" + little_endian<quint16>({42, 8, 0, static_cast<quint16>(tags.size())});
+    for (const auto [tag, value] : tags.asKeyValueRange())
+        bytes += little_endian<quint32>({tag | 4U << 16U, 1, value});
+    return bytes;
+}
+
 /// An empty cache and history; but PoCL keeps its own cache, since compiling is slow.
 Environment with_fresh_home(const Scratch& scratch) {
     return {{"XDG_CACHE_HOME", scratch.path()},
@@ -298,6 +308,7 @@ private slots:
         row("convolution", "huge.pgm", "P5 65536 32768 255\n", 1LL << 31, "2 GiB cannot be mapped into memory");
         row("convolution", "huge.npy", npy_array("|u1", "65536, 32768", ""), 1LL << 31, "past the limit of 2^31");
         row("fft-filter", "large.npy", npy_array("<f8", "16384, 16384", ""), 1LL << 31, "needs 3 GiB of memory");
+        row("convolution", "tile.tif", tiff_with_a_vast_tile(), 30'000, "blocks of 1 GiB");
         row("octree", "large.ply", cloud(1LL << 26), 3LL << 26, "needs 3 GiB of memory");
         row("octree", "huge.ply", cloud(1LL << 29), 3LL << 29, "past the limit of 268435456");
         row("dfi", "wide.npy", npy_array("<f4", "8, 16385", ""), 8LL * 16385 * 4, "rows of 2 to 16384");

@@ -1,6 +1,8 @@
 #include "sdk/formats/tiff_file.h"
 
 #include "sdk/base/error.h"
+#include "sdk/base/units.h"
+#include "sdk/compute/host_memory.h"
 
 #include <QFile>
 
@@ -125,7 +127,13 @@ void TiffFile::read_plane(std::size_t page, std::uint16_t plane, std::span<float
                 unpack_bits(source, depth, channel, stride, target);
         }
     };
-    block_.resize(row_bytes * std::min(block_height, rows));
+    // A tile may be far wider than its picture, which is all that callers have made room for.
+    const std::size_t block_bytes = row_bytes * std::min(block_height, rows);
+    if (block_bytes > std::max(block_.size(), values.size_bytes()) && block_bytes > available_host_memory() / 2)
+        fail(QString("page %1 has blocks of %2, too large for the free memory")
+                 .arg(page)
+                 .arg(readable_bytes(block_bytes)));
+    block_.resize(block_bytes);
     for (std::size_t top = 0; top < rows; top += block_height) {
         const std::size_t block_rows = std::min(block_height, rows - top);
         const auto needed = static_cast<tmsize_t>(block_rows * row_bytes);
