@@ -39,6 +39,7 @@ set_source_files_properties(results/run_record.cpp PROPERTIES
 
 add_library(ridgeline-measuring STATIC
     worker/exploration.cpp
+    worker/mailbox.cpp
     worker/sampler.cpp
     worker/service.cpp
     worker/subject.cpp
@@ -49,23 +50,26 @@ add_executable(ridgeline-worker worker/main.cpp)
 target_link_libraries(ridgeline-worker PRIVATE ridgeline-measuring)
 set_target_properties(ridgeline-worker PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/ridgeline)
 
-add_executable(ridgeline
+add_library(ridgeline-cli STATIC
     cli/compare.cpp
     cli/console.cpp
     cli/devices.cpp
     cli/interrupts.cpp
+    cli/invocation.cpp
     cli/list.cpp
-    cli/main.cpp
     cli/process.cpp
     cli/report.cpp
     cli/result_table.cpp
     cli/run.cpp
     cli/supervise.cpp)
-target_link_libraries(ridgeline PRIVATE ridgeline-app CLI11::CLI11)
+target_link_libraries(ridgeline-cli PUBLIC ridgeline-app PRIVATE CLI11::CLI11)
+
+add_executable(ridgeline cli/main.cpp)
+target_link_libraries(ridgeline PRIVATE ridgeline-cli)
 
 get_property(plugins GLOBAL PROPERTY RIDGELINE_PLUGINS)
 add_dependencies(ridgeline ridgeline-worker ${plugins})
 
-foreach(target ridgeline-app ridgeline-measuring ridgeline-worker ridgeline)
+foreach(target ridgeline-app ridgeline-measuring ridgeline-worker ridgeline-cli ridgeline)
     ridgeline_conventions(${target})
 endforeach()

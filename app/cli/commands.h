@@ -2,6 +2,7 @@
 
 #include "app/cli/console.h"
 #include "app/compare/verdict.h"
+#include "app/results/result_files.h"
 #include "app/runner/plan.h"
 
 namespace ridgeline {
@@ -47,6 +48,12 @@ struct ReportArguments {
     QString html;
     QString baseline;
 };
+
+/// The files that `--csv` and `--json` name. Where one is standard output, the console yields it.
+std::vector<ResultFile> open_result_files(Console& console, const RunArguments& arguments);
+
+/// What `process` says of a row: a warning with its notes, and a `name=value` line for each setting.
+void print_processed(Console& console, const Result& row);
 
 Exit devices_command(Console& console, bool as_json);
 Exit list_command(Console& console, const Catalog& catalog, const QString& benchmark, bool as_json);

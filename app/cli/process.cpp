@@ -4,6 +4,15 @@
 
 namespace ridgeline {
 
+void print_processed(Console& console, const Result& row) {
+    if (!row.message.isEmpty())
+        console.warn(row.message);
+    console.print("device=" + row.device);
+    for (const auto [name, value] : row.params.asKeyValueRange())
+        console.print(name + '=' + value);
+    console.print("check_error=" + exact_number(row.check_error.value_or(0)));
+}
+
 Exit process_command(Console& console, const Catalog& catalog, const ProcessArguments& arguments) {
     const Request request =
         plan_process(catalog.find(arguments.benchmark), arguments.input, arguments.output, arguments.assignments);
@@ -18,12 +27,7 @@ Exit process_command(Console& console, const Catalog& catalog, const ProcessArgu
         throw Quit{Exit::failed, QString("%1 on %2: %3: %4\n%5")
                                      .arg(row.benchmark, device.name, json::name_of(row.status), row.message, row.log)
                                      .trimmed()};
-    if (!row.message.isEmpty())
-        console.warn(row.message);
-    console.print("device=" + device.name);
-    for (const auto [name, value] : row.params.asKeyValueRange())
-        console.print(name + '=' + value);
-    console.print("check_error=" + exact_number(row.check_error.value_or(0)));
+    print_processed(console, row);
     return Exit::ok;
 }
 

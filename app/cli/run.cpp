@@ -2,15 +2,13 @@
 #include "app/cli/supervise.h"
 #include "app/results/history.h"
 #include "app/results/preview_folder.h"
-#include "app/results/result_files.h"
 #include "sdk/base/error.h"
 
 #include <QFileInfo>
 
 namespace ridgeline {
-namespace {
 
-std::vector<ResultFile> open_result_files(const RunArguments& arguments) {
+std::vector<ResultFile> open_result_files(Console& console, const RunArguments& arguments) {
     const auto same = [](const QString& one, const QString& other) {
         return !one.isEmpty() && QFileInfo(one).absoluteFilePath() == QFileInfo(other).absoluteFilePath();
     };
@@ -23,20 +21,18 @@ std::vector<ResultFile> open_result_files(const RunArguments& arguments) {
         files.emplace_back(arguments.csv, ResultFile::Format::csv);
     if (!arguments.json.isEmpty())
         files.emplace_back(arguments.json, ResultFile::Format::json);
-    return files;
-}
-
-} // namespace
-
-Exit run_command(Console& console, const Catalog& catalog, const RunArguments& arguments) {
-    const std::vector<Request> cases = plan_run(catalog, arguments.options);
-    std::vector<ResultFile> files = open_result_files(arguments);
-    const std::vector<DeviceInfo> devices = choose_devices(console, arguments.devices, arguments.timeout);
-    const auto previews =
-        arguments.previews.isEmpty() ? std::nullopt : std::optional(PreviewFolder(arguments.previews));
     for (const QString& path : {arguments.csv, arguments.json})
         if (path == "-" || path == "/dev/stdout")
             console.yield_standard_output();
+    return files;
+}
+
+Exit run_command(Console& console, const Catalog& catalog, const RunArguments& arguments) {
+    const std::vector<Request> cases = plan_run(catalog, arguments.options);
+    std::vector<ResultFile> files = open_result_files(console, arguments);
+    const std::vector<DeviceInfo> devices = choose_devices(console, arguments.devices, arguments.timeout);
+    const auto previews =
+        arguments.previews.isEmpty() ? std::nullopt : std::optional(PreviewFolder(arguments.previews));
 
     Runner runner;
     ResultTable table(console, cases);

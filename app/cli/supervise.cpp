@@ -29,13 +29,16 @@ Inventory find_devices(Console& console, double timeout_seconds) {
     return inventory;
 }
 
+double enumeration_timeout(double case_timeout) {
+    constexpr double least_timeout = 10; // a tight deadline for cases must not make a healthy driver look broken
+    return case_timeout > 0 ? std::clamp(case_timeout, least_timeout, DeviceFinder::default_timeout)
+                            : DeviceFinder::default_timeout;
+}
+
 std::vector<DeviceInfo> choose_devices(Console& console, const QStringList& selectors, double case_timeout) {
     if (!selectors.isEmpty() && selectors.count("host") == selectors.size())
         return {host_device()};
-    constexpr double least_timeout = 10; // a tight deadline for cases must not make a healthy driver look broken
-    const double timeout = case_timeout > 0 ? std::clamp(case_timeout, least_timeout, DeviceFinder::default_timeout)
-                                            : DeviceFinder::default_timeout;
-    const Inventory inventory = find_devices(console, timeout);
+    const Inventory inventory = find_devices(console, enumeration_timeout(case_timeout));
     if (inventory.devices.empty())
         throw Quit{Exit::no_device, installation_advice()};
     return select_devices(inventory.devices, selectors.isEmpty() ? QStringList("all") : selectors);

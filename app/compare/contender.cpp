@@ -11,7 +11,15 @@ namespace {
 
 Contender contender_for(const Result& row, const RunRecord& record, const QString& source) {
     Contender contender{source, row.host, row.time};
-    const auto listed = std::ranges::find(record.devices, row.device_id, &DeviceInfo::id);
+    const auto its_own = [&](const auto& part) {
+        return part.device_id == row.device_id && (part.host.isEmpty() || part.host == row.host);
+    };
+    // Ids repeat from node to node; but a roof names its host, and the roofs are in the devices' order.
+    const auto roof = std::ranges::find_if(record.roofs, its_own);
+    const auto listed =
+        roof != record.roofs.end() && !roof->host.isEmpty() && record.roofs.size() == record.devices.size()
+            ? record.devices.begin() + (roof - record.roofs.begin())
+            : std::ranges::find(record.devices, row.device_id, &DeviceInfo::id);
     DeviceInfo& device = contender.device;
     device = listed != record.devices.end() ? *listed : DeviceInfo{};
     device.id = row.device_id;
@@ -20,10 +28,9 @@ Contender contender_for(const Result& row, const RunRecord& record, const QStrin
     device.driver = row.driver;
     if (row.device_id == "host")
         device.type = DeviceInfo::Type::host;
-    if (const auto roof = std::ranges::find(record.roofs, row.device_id, &Roof::device_id); roof != record.roofs.end())
+    if (roof != record.roofs.end())
         contender.roof = *roof;
-    std::ranges::copy_if(record.levels, std::back_inserter(contender.levels),
-                         [&](const Level& level) { return level.device_id == row.device_id; });
+    std::ranges::copy_if(record.levels, std::back_inserter(contender.levels), its_own);
     return contender;
 }
 

@@ -26,4 +26,20 @@ std::optional<Frame> Frame::take(QByteArray& received) {
     return frame;
 }
 
+// The peer comes last, so that taking it off moves nothing.
+Parcel Parcel::of(Frame frame) {
+    const qsizetype length = frame.body.size() - static_cast<qsizetype>(sizeof(qint32));
+    if (length < 0)
+        return {-1, {}};
+    const auto peer = qFromLittleEndian<qint32>(frame.body.constData() + length);
+    frame.body.truncate(length);
+    return {peer, std::move(frame.body)};
+}
+
+Frame Parcel::frame() && {
+    const auto trailer = qToLittleEndian<qint32>(peer);
+    bytes.append(reinterpret_cast<const char*>(&trailer), sizeof trailer);
+    return {Frame::Kind::parcel, std::move(bytes)};
+}
+
 } // namespace ridgeline

@@ -6,9 +6,10 @@
 
 namespace ridgeline {
 
-/// One message between a runner and a worker: a kind, a length and a body. The body is JSON, but for a preview.
+/// One message between a runner and a worker: a kind, a length and a body. The body is JSON, but for a preview
+/// or a parcel.
 struct Frame {
-    enum class Kind : char { request = 'Q', progress = 'P', sample = 'S', preview = 'V', reply = 'R' };
+    enum class Kind : char { request = 'Q', progress = 'P', sample = 'S', preview = 'V', reply = 'R', parcel = 'X' };
 
     Kind kind = Kind::request;
     QByteArray body;
@@ -27,6 +28,15 @@ struct Frame {
 
     /// Takes the first frame off `received`, if all of it has arrived.
     static std::optional<Frame> take(QByteArray& received);
+};
+
+/// Bytes between two jobs that work together. Out of a worker, `peer` is the receiver; into one, the sender.
+struct Parcel {
+    int peer = 0;
+    QByteArray bytes;
+
+    static Parcel of(Frame frame);
+    Frame frame() &&;
 };
 
 } // namespace ridgeline

@@ -7,7 +7,7 @@ namespace ridgeline {
 
 /// What a runner asks of a worker.
 struct Request {
-    enum class Kind { enumerate, validate, measure, process, explore };
+    enum class Kind { enumerate, validate, measure, process, explore, divide };
 
     Kind kind = Kind::enumerate;
     DeviceInfo device; ///< to enumerate, only its `library`
@@ -22,6 +22,8 @@ struct Request {
     bool animations = false; ///< previews of the work in progress too, which take their time
     QStringList views;       ///< the parameters that only the preview reads
     bool advance = false;    ///< to explore: move on by a frame
+    int rank = 0;
+    int ranks = 1; ///< that process together; to divide, that are on offer
 
     Settings settings() const {
         Settings all = with;
@@ -49,12 +51,14 @@ struct Request {
         visit("animations", self.animations);
         visit("views", self.views);
         visit("advance", self.advance);
+        visit("rank", self.rank);
+        visit("ranks", self.ranks);
     }
 };
 
 template <>
 struct json::Names<Request::Kind> {
-    static constexpr std::array names{"enumerate", "validate", "measure", "process", "explore"};
+    static constexpr std::array names{"enumerate", "validate", "measure", "process", "explore", "divide"};
 };
 
 /// How a request ended. There is exactly one for each request, whatever becomes of the worker.
@@ -63,12 +67,14 @@ struct Reply {
     bool bad_input = false; ///< the failure is the user's to mend, and would recur on any device
     std::vector<DeviceInfo> devices;
     QMap<QString, Slider> offered; ///< the sliders' ranges for this input
+    int ranks = 1;                 ///< how many the work divides among
 
     static void fields(auto& self, auto&& visit) {
         visit("row", self.row);
         visit("bad_input", self.bad_input);
         visit("devices", self.devices);
         visit("offered", self.offered);
+        visit("ranks", self.ranks);
     }
 };
 

@@ -15,6 +15,7 @@ struct Level {
     double last_bytes = 0;
     double value = 0; ///< the median over the stretch
     QString unit;
+    QString host; ///< in a cluster's run
 
     /// "L1 to 32 KiB", "memory"
     QString title() const;
@@ -28,6 +29,7 @@ struct Level {
         visit("last_bytes", self.last_bytes);
         visit("value", self.value);
         visit("unit", self.unit);
+        visit("host", self.host);
     }
 };
 

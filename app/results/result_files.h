@@ -17,6 +17,8 @@ public:
     /// Checks that the path can be written; "-" is standard output.
     ResultFile(QString path, Format format);
 
+    Format format() const { return format_; }
+
     /// Call it after each new row.
     void update(const RunRecord& record);
 

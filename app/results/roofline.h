@@ -9,6 +9,7 @@ namespace ridgeline {
 struct Roof {
     QString device_id;
     QMap<QString, double> rates; ///< GFLOP/s under "fp32" and "fp64", GB/s under "memory"
+    QString host;                ///< in a cluster's run, where ids repeat from node to node
 
     /// What an earlier run measured on this device and driver; no rates when none did.
     static Roof recall(const DeviceInfo& device);
@@ -23,6 +24,7 @@ struct Roof {
     static void fields(auto& self, auto&& visit) {
         visit("device_id", self.device_id);
         visit("rates", self.rates);
+        visit("host", self.host);
     }
 };
 

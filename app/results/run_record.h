@@ -46,7 +46,8 @@ struct RunRecord {
     std::vector<Result> results;
     std::vector<Roof> roofs; ///< one for each device, in their order
     std::vector<Level> levels;
-    QString name; ///< what the user calls it
+    QString name;               ///< what the user calls it
+    std::vector<Machine> nodes; ///< in a cluster's run, every machine
 
     /// A run that starts now, on this machine.
     static RunRecord begin(Preset preset, std::vector<DeviceInfo> devices);
@@ -64,6 +65,7 @@ struct RunRecord {
         visit("roofs", self.roofs);
         visit("levels", self.levels);
         visit("name", self.name);
+        visit("nodes", self.nodes);
     }
 };
 

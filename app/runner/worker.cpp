@@ -1,6 +1,5 @@
 #include "app/runner/worker.h"
 
-#include "app/protocol/frame.h"
 #include "app/runner/catalog.h"
 #include "app/runner/drivers.h"
 
@@ -40,6 +39,12 @@ void Worker::ask(const Request& request, double timeout_seconds) {
     patience_.start(!retired_.isNull() && retired_->state() != QProcess::NotRunning ? longest_wait_ms : 0);
 }
 
+void Worker::deliver(Parcel parcel) {
+    undelivered_.push_back(std::move(parcel));
+    if (!patience_.isActive())
+        write_parcels();
+}
+
 void Worker::stop() {
     abandon(Status::cancelled, "stopped by the user");
 }
@@ -51,6 +56,14 @@ void Worker::send() {
         spawn();
     if (!process_.isNull() && request_)
         process_->write(Frame::of(Frame::Kind::request, *request_).bytes());
+    write_parcels();
+}
+
+void Worker::write_parcels() {
+    if (process_.isNull() || !request_ || request_->kind != Request::Kind::process)
+        return;
+    for (Parcel& parcel : std::exchange(undelivered_, {}))
+        process_->write(std::move(parcel).frame().bytes());
 }
 
 void Worker::spawn() {
@@ -100,7 +113,7 @@ void Worker::read_frames() {
     received_ += process_->readAllStandardOutput();
     // A listener may stop the worker, which ends the request.
     while (request_) {
-        const std::optional<Frame> frame = Frame::take(received_);
+        std::optional<Frame> frame = Frame::take(received_);
         if (!frame)
             return;
         if (frame->kind == Frame::Kind::progress) {
@@ -112,6 +125,8 @@ void Worker::read_frames() {
             emit sampled(frame->as<Sample>().value);
         } else if (frame->kind == Frame::Kind::preview) {
             emit previewed(decode_preview(frame->body));
+        } else if (frame->kind == Frame::Kind::parcel) {
+            emit posted(Parcel::of(std::move(*frame)));
         } else if (frame->kind == Frame::Kind::reply) {
             read_prints();
             answer(frame->as<Reply>());

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/protocol/frame.h"
 #include "app/protocol/messages.h"
 #include "sdk/base/preview.h"
 
@@ -22,6 +23,9 @@ public:
     /// `answered` follows exactly once, and never from within this call. A timeout of 0 is none.
     void ask(const Request& request, double timeout_seconds);
 
+    /// Hands a peer's parcel to the job. One that comes before the job's request is kept for it.
+    void deliver(Parcel parcel);
+
     /// Ends the process now. A request that is under way is answered as cancelled.
     void stop();
 
@@ -31,10 +35,12 @@ signals:
     void previewed(const ridgeline::Preview& preview);
     /// A line that a driver or a library wrote.
     void printed(const QString& line);
+    void posted(const ridgeline::Parcel& parcel);
     void answered(const ridgeline::Reply& reply);
 
 private:
     void send();
+    void write_parcels();
     void spawn();
     void retire();
     void read_frames();
@@ -50,6 +56,7 @@ private:
     QTimer deadline_;
     QTimer patience_;
     QByteArray received_;
+    std::vector<Parcel> undelivered_;
     QByteArray printing_; ///< the start of a line
     QString phase_;
     QStringList last_prints_;

@@ -7,6 +7,7 @@
 #include <clocale>
 #include <csignal>
 #include <cstdio>
+#include <mutex>
 
 #include <fcntl.h>
 #include <unistd.h>
@@ -36,8 +37,10 @@ public:
         }
     }
 
-    void send(const Frame& frame) const {
+    /// A job may talk to its peers on one thread while it reports progress on another.
+    void send(const Frame& frame) {
         const QByteArray bytes = frame.bytes();
+        const std::scoped_lock lock(sending_);
         for (qsizetype sent = 0; sent < bytes.size();) {
             const ssize_t count = write(output_, bytes.constData() + sent, bytes.size() - sent);
             if (count >= 0)
@@ -51,6 +54,7 @@ private:
     int input_;
     int output_;
     QByteArray received_;
+    std::mutex sending_;
 };
 
 } // namespace
@@ -62,7 +66,7 @@ int main(int argc, char** argv) {
     std::setlocale(LC_NUMERIC, "C");
     std::signal(SIGXFSZ, SIG_IGN); // a file past its size limit is a write error, not a crash
 
-    Service service([&](const Frame& frame) { channel.send(frame); });
+    Service service([&](const Frame& frame) { channel.send(frame); }, [&] { return channel.receive(); });
     while (const auto frame = channel.receive())
         channel.send(Frame::of(Frame::Kind::reply, service.serve(frame->as<Request>())));
     return EXIT_SUCCESS;

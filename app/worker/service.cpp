@@ -108,6 +108,8 @@ Reply Service::serve(const Request& request) {
             send_(Frame::of(Frame::Kind::progress, Progress{phase, fraction, task.resolved()}));
         },
         request.chosen);
+    Mailbox mailbox(request.rank, send_, receive_);
+    task.join(Peers(request.rank, request.ranks, request.kind == Request::Kind::process ? &mailbox : nullptr));
     QStringList messages;
     try {
         switch (request.kind) {
@@ -116,6 +118,10 @@ Reply Service::serve(const Request& request) {
             break;
         case Request::Kind::validate:
             load_benchmark(request.plugin).validate(task);
+            break;
+        case Request::Kind::divide:
+            reply.ranks = static_cast<int>(
+                std::clamp<std::size_t>(load_benchmark(request.plugin).ranks_for(task), 1, request.ranks));
             break;
         case Request::Kind::measure:
             measure(request, task, row);

@@ -3,15 +3,18 @@
 #include "app/protocol/frame.h"
 #include "app/protocol/messages.h"
 #include "app/worker/exploration.h"
+#include "app/worker/mailbox.h"
 
 namespace ridgeline {
 
 /// Carries out the requests of one worker process, all of which name the same device.
 class Service {
 public:
-    using Send = std::function<void(const Frame&)>;
+    using Send = Mailbox::Send;
+    using Receive = Mailbox::Receive;
 
-    explicit Service(Send send) : send_(std::move(send)) {}
+    /// Only a job with peers receives anything while it runs.
+    explicit Service(Send send, Receive receive = {}) : send_(std::move(send)), receive_(std::move(receive)) {}
 
     /// Sends events as they happen. Every failure ends up in the reply.
     Reply serve(const Request& request);
@@ -25,6 +28,7 @@ private:
     void send_preview(const Request& request, Task& task, Job& job) const;
 
     Send send_;
+    Receive receive_;
     std::optional<cl::Context> context_;
     std::optional<Exploration> exploration_;
 };

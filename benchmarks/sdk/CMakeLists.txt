@@ -17,6 +17,7 @@ add_library(ridgeline-sdk SHARED
     benchmark.h
     check.cpp
     job.cpp
+    peers.cpp
     task.cpp
     test_card.cpp
     compute/device.cpp

@@ -31,6 +31,11 @@ public:
     /// Throws InputError for what the manifest cannot rule out: a bad file, or settings that do not suit it.
     /// It is called before any work starts, and should be quick.
     virtual void validate(Task& /*task*/) const {}
+
+    /// For `ridgeline-mpi process`: how many of the `task.peers().size()` ranks this input has work for. Each of those
+    /// then gets a device job, and the jobs share the work through Task::peers. All of them `save`, but only rank 0
+    /// has a path. A job with `axes` may be run again by one rank alone, so its `enqueue` and `check` must not talk.
+    virtual std::size_t ranks_for(Task& /*task*/) const { return 1; }
 };
 
 } // namespace ridgeline

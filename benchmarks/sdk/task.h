@@ -2,6 +2,7 @@
 
 #include "sdk/base/parameter.h"
 #include "sdk/base/stage.h"
+#include "sdk/peers.h"
 
 #include <functional>
 
@@ -43,6 +44,10 @@ public:
         settings_[name] = value;
         resolved_.remove(name);
     }
+
+    /// The other ranks that share this task; see Benchmark::ranks_for.
+    const Peers& peers() const { return peers_; }
+    void join(const Peers& peers) { peers_ = peers; }
 
     /// Something that the user should know; it goes into the row's message, once. It replaces an earlier note on the
     /// same `topic`.
@@ -91,6 +96,7 @@ private:
     QStringList topics_;
     std::vector<Stage> stages_;
     int timing_depth_ = 0;
+    Peers peers_;
 };
 
 } // namespace ridgeline

@@ -1,0 +1,207 @@
+#include "app/cli/invocation.h"
+
+#include "app/runner/runner.h"
+#include "sdk/base/error.h"
+#include "sdk/base/units.h"
+
+#include <CLI/CLI.hpp>
+
+#include <sstream>
+
+namespace ridgeline {
+namespace {
+
+CLI::Option* add_text(CLI::App* command, const std::string& name, QString& target, const std::string& help) {
+    const auto assign = [&target](const std::string& text) { target = QString::fromStdString(text); };
+    return command->add_option_function<std::string>(name, assign, help)->type_name("");
+}
+
+/// An option that may be repeated, with one value each time.
+CLI::Option* add_each(CLI::App* command, const std::string& name, const std::function<void(const QString&)>& take,
+                      const std::string& help) {
+    const auto take_all = [take](const std::vector<std::string>& texts) {
+        for (const std::string& text : texts)
+            take(QString::fromStdString(text));
+    };
+    CLI::Option* option = command->add_option_function<std::vector<std::string>>(name, take_all, help);
+    return option->allow_extra_args(option->get_positional())->type_name("");
+}
+
+CLI::Option* add_list(CLI::App* command, const std::string& name, QStringList& target, const std::string& help) {
+    return add_each(
+        command, name, [&target](const QString& text) { target.append(text); }, help);
+}
+
+CLI::Option* add_settings(CLI::App* command, std::vector<Assignment>& target, const std::string& help) {
+    return add_each(
+        command, "--set", [&target](const QString& text) { target.push_back(Assignment::parse(text)); }, help);
+}
+
+void add_timeout(CLI::App* command, double& target, const std::string& help) {
+    const auto assign = [&target](const std::string& text) {
+        target = QString::fromStdString(text).toDouble();
+        if (!(target > 0))
+            throw InputError(QString("--timeout cannot be '%1'; it takes seconds, above 0").arg(text.c_str()));
+    };
+    command->add_option_function<std::string>("--timeout", assign, help)->type_name("SECONDS");
+}
+
+CLI::App* add_run(CLI::App& app, RunArguments& arguments) {
+    RunOptions& options = arguments.options;
+    CLI::App* run = app.add_subcommand("run", "Measure benchmarks on devices");
+    add_list(run, "BENCHMARK", options.benchmarks, "Those to run; none means all");
+    add_list(run, "--device", arguments.devices, "An index, part of a name, cpu, gpu, all (the default) or host")
+        ->type_name("SEL");
+    const auto set_preset = [&options](const std::string& name) {
+        const auto preset = json::enumerator<Preset>(QString::fromStdString(name));
+        if (!preset)
+            throw InputError(QString("there is no preset '%1'; choose quick, standard or full").arg(name.c_str()));
+        options.preset = *preset;
+    };
+    run->add_option_function<std::string>("--preset", set_preset, "quick, standard (the default) or full")
+        ->type_name("NAME");
+    add_settings(run, options.assignments, "Several values make a sweep; BENCHMARK.NAME aims at one benchmark")
+        ->type_name("NAME=VALUE[,VALUE...]");
+    add_list(run, "--case", options.cases, "Run only this case")->type_name("NAME")->delimiter(',');
+    add_text(run, "--input", options.input, "Measure on this file instead of generated input")->type_name("FILE");
+    add_text(run, "--csv", arguments.csv, "Write a row for each case as it ends")->type_name("FILE|-");
+    add_text(run, "--json", arguments.json, "Write the same, with samples, variants and properties")
+        ->type_name("FILE|-");
+    add_text(run, "--previews", arguments.previews, "Save each preview as PNG")->type_name("DIR");
+    run->add_flag("--no-roof", arguments.no_roof, "Do not measure a device's roof first where no run has yet");
+    run->add_flag("--no-history", arguments.no_history, "Do not keep this run in the history");
+    add_timeout(run, arguments.timeout,
+                "The deadline for one case; the default is " + exact_number(Runner::default_timeout).toStdString());
+    return run;
+}
+
+CLI::App* add_process(CLI::App& app, ProcessArguments& arguments) {
+    CLI::App* process = app.add_subcommand("process", "Do a benchmark's job once, on your own file");
+    add_text(process, "BENCHMARK", arguments.benchmark, "One that reads files")->required();
+    add_text(process, "INPUT", arguments.input, "The file to read")->required();
+    add_text(process, "OUTPUT", arguments.output, "The file to write; its extension picks the format")->required();
+    add_list(process, "--device", arguments.devices,
+             "An index, part of a name, cpu, gpu or host; the default is the best")
+        ->type_name("SEL");
+    add_settings(process, arguments.assignments, "A parameter; `list BENCHMARK` shows them")->type_name("NAME=VALUE");
+    add_timeout(process, arguments.timeout, "A deadline; the default is none");
+    return process;
+}
+
+void add_percent(CLI::App* command, const std::string& name, const std::function<void(double)>& take,
+                 const std::string& help) {
+    const auto assign = [name, take](const std::string& text) {
+        bool parsed = false;
+        const double percent = QString::fromStdString(text).remove('%').toDouble(&parsed);
+        if (!parsed || !(percent >= 0 && percent <= 100))
+            throw InputError(
+                QString("%1 cannot be '%2'; it takes a percentage from 0 to 100").arg(name.c_str(), text.c_str()));
+        take(percent);
+    };
+    command->add_option_function<std::string>(name, assign, help)->type_name("PERCENT");
+}
+
+CLI::App* add_compare(CLI::App& app, CompareArguments& arguments) {
+    CLI::App* compare = app.add_subcommand("compare", "Give each case of two runs a ratio and a verdict");
+    add_list(compare, "RESULTS", arguments.files,
+             "CSV or JSON: the base, then the others; or one file of several devices")
+        ->required();
+    add_list(compare, "--device", arguments.devices,
+             "An index, an id, or part of a name; once for all files, or once for each")
+        ->type_name("SEL");
+    add_percent(
+        compare, "--fail-on-regression", [&arguments](double percent) { arguments.fail_on_regression = percent; },
+        "Exit with 1 when a case is slower by more than this, or was ok and now fails");
+    add_percent(
+        compare, "--smallest-effect", [&arguments](double percent) { arguments.smallest_effect = percent; },
+        "A smaller difference is called the same; the default is 3");
+    add_text(compare, "--csv", arguments.csv, "Write a row for each verdict")->type_name("FILE|-");
+    return compare;
+}
+
+CLI::App* add_report(CLI::App& app, ReportArguments& arguments) {
+    CLI::App* report = app.add_subcommand("report", "Write one HTML page with tables, charts and previews");
+    add_list(report, "RESULTS", arguments.files, "CSV or JSON; only JSON holds previews, roofs and properties")
+        ->required();
+    add_text(report, "--html", arguments.html, "The page to write")->type_name("FILE|-")->required();
+    add_text(report, "--baseline", arguments.baseline, "The device that the others are held against")->type_name("SEL");
+    return report;
+}
+
+} // namespace
+
+Invocation parse_invocation(const std::string& program, const std::string& description, int argc, char** argv) {
+    using Command = Invocation::Command;
+    CLI::App app(description, program);
+    app.set_version_flag("--version", "Ridgeline " + ridgeline_version().toStdString());
+    app.require_subcommand(0, 1);
+    app.footer("Exit status: 0 all well, 1 a case failed or regressed, 2 bad usage or a bad file, 3 no device, 130 "
+               "interrupted.");
+
+    Invocation invocation;
+    CLI::App* devices = app.add_subcommand("devices", "Show every OpenCL device and its properties");
+    devices->add_flag("--json", invocation.as_json, "Print JSON");
+    CLI::App* list = app.add_subcommand("list", "Show the benchmarks, or the cases and parameters of one");
+    add_text(list, "BENCHMARK", invocation.listed, "The one to describe");
+    list->add_flag("--json", invocation.as_json, "Print JSON");
+    const std::map<const CLI::App*, Command> commands{{devices, Command::devices},
+                                                      {list, Command::list},
+                                                      {add_run(app, invocation.run), Command::run},
+                                                      {add_process(app, invocation.process), Command::process},
+                                                      {add_compare(app, invocation.compare), Command::compare},
+                                                      {add_report(app, invocation.report), Command::report}};
+    try {
+        app.parse(argc, argv);
+    } catch (const CLI::Success& request) {
+        std::ostringstream answer;
+        app.exit(request, answer);
+        return {.answer = QString::fromStdString(answer.str()).trimmed()};
+    } catch (const CLI::ParseError& mistake) {
+        throw InputError(QString::fromStdString(mistake.what() + ("\n\n" + app.help())).trimmed());
+    }
+    if (app.get_subcommands().empty())
+        throw Quit{Exit::usage, QString::fromStdString(app.help()).trimmed()};
+    invocation.command = commands.at(app.get_subcommands().front());
+    invocation.run.options.previews = !invocation.run.previews.isEmpty() || !invocation.run.json.isEmpty();
+    return invocation;
+}
+
+Exit execute(Console& console, const Invocation& invocation) {
+    const auto catalog = [&] {
+        Catalog installed = Catalog::installed();
+        for (const QString& problem : installed.problems())
+            console.warn(problem);
+        return installed;
+    };
+    switch (invocation.command) {
+    case Invocation::Command::devices:
+        return devices_command(console, invocation.as_json);
+    case Invocation::Command::list:
+        return list_command(console, catalog(), invocation.listed, invocation.as_json);
+    case Invocation::Command::run:
+        return run_command(console, catalog(), invocation.run);
+    case Invocation::Command::process:
+        return process_command(console, catalog(), invocation.process);
+    case Invocation::Command::compare:
+        return compare_command(console, invocation.compare);
+    case Invocation::Command::report:
+        return report_command(catalog(), invocation.report);
+    case Invocation::Command::answer:
+        console.print(invocation.answer);
+    }
+    return Exit::ok;
+}
+
+Quit outcome_of(const std::function<Exit()>& command) {
+    try {
+        return {command(), {}};
+    } catch (const Quit& early) {
+        return early;
+    } catch (const InputError& failure) {
+        return {Exit::usage, "ridgeline: " + failure.message()};
+    } catch (const std::exception& failure) {
+        return {Exit::failed, QString("ridgeline: ") + failure.what()};
+    }
+}
+
+} // namespace ridgeline
