@@ -1,3 +1,4 @@
+#include "chunks.h"
 #include "pipeline.h"
 #include "reference.h"
 #include "sdk/benchmark.h"
@@ -87,6 +88,10 @@ public:
     }
     std::unique_ptr<HostJob> on_host(Task& task) const override { return std::make_unique<HostDfi>(task); }
     void validate(Task& task) const override { const Scan scan(task); }
+    std::size_t ranks_for(Task& task) const override {
+        const std::size_t slices = Scan(task).volume_shape().pages;
+        return divide_up(slices, std::min(task.count("batch"), largest_chunk(slices, task.peers().size())));
+    }
 };
 
 } // namespace ridgeline::dfi

@@ -5,10 +5,13 @@
 #include "correction.h"
 #include "phantom.h"
 #include "sdk/base/error.h"
+#include "sdk/formats/data_exchange.h"
 
+#include <QFileInfo>
 #include <QRegularExpression>
 
 #include <numbers>
+#include <numeric>
 #include <set>
 
 namespace ridgeline::dfi {
@@ -113,6 +116,29 @@ void Scan::inspect(Task& task) {
         task.resolve("center", geometry_.center);
         return;
     }
+    const Peers& peers = task.peers();
+    peers.require_same(
+        source_,
+        QString("%1 sinograms of %2 x %3").arg(file_.data->shape().pages).arg(geometry_.rows()).arg(geometry_.columns));
+    if (peers.leads())
+        inspect_file(task);
+    own_center_ = geometry_.center = peers.broadcast(geometry_.center);
+    counts_ = peers.broadcast(counts_);
+    if (!peers.broadcast(file_.flats != nullptr))
+        file_.flats.reset();
+}
+
+// Only HDF5 is read several sinograms at a time, in slabs that start at multiples of their size.
+void Scan::read_in_chunks(std::size_t chunk) {
+    if (QFileInfo(source_).isDir() || !QStringList{"h5", "hdf5", "hdf"}.contains(QFileInfo(source_).suffix().toLower()))
+        return;
+    const bool with_flats = file_.flats != nullptr;
+    file_ = open_data_exchange(source_, std::gcd(first_page_, chunk) * geometry_.sinogram_size() * sizeof(float));
+    if (!with_flats)
+        file_.flats.reset();
+}
+
+void Scan::inspect_file(Task& task) {
     // A sum of sinograms is a sinogram, with less noise; and one slice alone may show only air.
     const std::size_t pages = file_.data->shape().pages;
     const std::set<std::size_t> samples{pages / 4, pages / 2, pages * 3 / 4};
@@ -134,7 +160,6 @@ void Scan::inspect(Task& task) {
         throw InputError(source_,
                          counts_ ? "none of its counts is above the dark level" : "none of its values is finite");
     settle_center(task, sum());
-    own_center_ = geometry_.center;
 }
 
 void Scan::settle_values(Task& task, std::span<const float> raw) {
@@ -206,7 +231,7 @@ void Scan::read(std::size_t slice, std::span<float> sinogram) {
 }
 
 void Scan::report_repairs(Task& task) const {
-    if (repaired_ > 0)
+    if (repaired_ > 0 && task.peers().leads())
         task.note(QString("%1 values were %2, and were repaired from their neighbours")
                       .arg(repaired_)
                       .arg(counts_ ? "dead, not above the dark level or not finite" : "dead or not finite"),

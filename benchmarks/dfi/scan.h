@@ -14,7 +14,11 @@ public:
 
     /// Reads a few sinograms, to settle what the settings leave to `auto`: what the values are, and the centre. They
     /// come from the whole file, so every selection of slices gets the same answers. Call it before `read`.
+    /// Rank 0 does that for all.
     void inspect(Task& task);
+
+    /// Keeps the file's reader from reading ahead past a chunk of this many slices, into another rank's.
+    void read_in_chunks(std::size_t chunk);
 
     /// Takes up a new `center`, `filter` or `rings`. The phantom's own axis stays where it is.
     void adjust(Task& task);
@@ -28,11 +32,13 @@ public:
     /// Gives a sinogram of finite attenuation values. It may be called from any one thread at a time.
     void read(std::size_t slice, std::span<float> sinogram);
 
-    /// Notes how many values the reads so far have had to repair.
+    /// Notes, on rank 0, how many values the reads so far have had to repair.
     void report_repairs(Task& task) const;
+    void add_up_repairs(const Peers& peers) { repaired_ = peers.reduce(repaired_, std::plus()); }
 
 private:
     void select_slices(Task& task, std::size_t pages);
+    void inspect_file(Task& task);
     void settle_values(Task& task, std::span<const float> raw);
     void settle_center(Task& task, std::span<const float> sinogram);
     void require_sound_center(const QString& origin) const;

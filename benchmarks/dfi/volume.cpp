@@ -1,5 +1,6 @@
 #include "volume.h"
 
+#include "chunks.h"
 #include "phantom.h"
 #include "reference.h"
 #include "sdk/base/error.h"
@@ -30,7 +31,7 @@ std::size_t host_bytes(const Geometry& geometry, std::size_t batch) {
            (2 * batch + 3) * (geometry.sinogram_size() + geometry.slice_size()) * sizeof(float);
 }
 
-/// Inspects the scan, and gives the largest batch that fits.
+/// Inspects the scan, and gives the largest batch that fits on every rank.
 std::size_t fitting_batch(Task& task, Scan& scan, const Volume::Cost& cost) {
     // With the readers' slabs and a driver's own needs, a file of 2048 columns then stays under 2 GB.
     constexpr std::size_t streaming_budget = 1300'000'000;
@@ -42,12 +43,13 @@ std::size_t fitting_batch(Task& task, Scan& scan, const Volume::Cost& cost) {
     task.progress("inspecting the scan", 0);
     task.timed("inspect", [&] { scan.inspect(task); });
 
-    std::size_t batch = std::min(task.count("batch"), scan.volume_shape().pages);
+    const std::size_t slices = scan.volume_shape().pages;
+    std::size_t batch = std::min({task.count("batch"), slices, largest_chunk(slices, task.peers().size())});
     for (; batch > 1; --batch)
         if (const auto own = cost(geometry, batch);
             own && *own + host_bytes(geometry, batch) <= (scan.generated() ? room : std::min(room, streaming_budget)))
             break;
-    return batch;
+    return task.peers().reduce(batch, std::ranges::min);
 }
 
 } // namespace
@@ -56,7 +58,11 @@ Volume::Volume(Task& task, const Cost& cost)
     : task_(task), scan_(task), batch_(fitting_batch(task, scan_, cost)),
       sinograms_(batch_ * geometry().sinogram_size()), slices_(batch_ * geometry().slice_size()) {
     task.resolve("batch", static_cast<double>(batch_));
-    task.timed("read", [&] { read_batch(0, sinograms_); });
+    if (task.peers().size() > 1) {
+        task.resolve("split", "slices");
+        scan_.read_in_chunks(batch_);
+    }
+    task.timed("read", [&] { read_batch(task.peers().rank() * batch_, sinograms_); });
     scan_.report_repairs(task);
     // Half a pixel shows, so a slider spans only the neighbourhood of the centre.
     const auto last_column = static_cast<double>(geometry().columns - 1);
@@ -129,37 +135,32 @@ Check Volume::check() {
 }
 
 void Volume::save(const QString& path, const Reconstruct& reconstruct) {
-    const StackShape shape = scan_.volume_shape();
-    const std::unique_ptr<StackWriter> writer = create_stack(path, shape);
-    std::vector<float> next_sinograms(shape.pages > batch_ ? sinograms_.size() : 0);
+    const Peers& peers = task_.peers();
+    const std::size_t start = peers.rank() * batch_;
+    const std::size_t stride = peers.size() * batch_;
+    ChunkWriter writer(peers, path, scan_.volume_shape(), batch_);
+    std::vector<float> next_sinograms(start + stride < depth() ? sinograms_.size() : 0);
     std::vector<float> outgoing(slices_.size());
     std::future<void> reading;
     std::future<void> writing;
-    for (std::size_t first = 0; first < shape.pages; first += batch_) {
-        task_.progress("reconstructing", static_cast<double>(first) / static_cast<double>(shape.pages));
+    for (std::size_t first = start; first < depth(); first += stride) {
+        task_.progress("reconstructing", static_cast<double>(first) / static_cast<double>(depth()));
         if (reading.valid()) {
             reading.get();
             sinograms_.swap(next_sinograms);
         }
-        if (first + batch_ < shape.pages)
-            reading = std::async(std::launch::async, [&, first] { read_batch(first + batch_, next_sinograms); });
-        if (first > 0)
+        if (first + stride < depth())
+            reading = std::async(std::launch::async, [&, first] { read_batch(first + stride, next_sinograms); });
+        if (first > start)
             reconstruct(sinograms_, slices_);
         if (writing.valid())
             writing.get();
         slices_.swap(outgoing);
-        writing = std::async(std::launch::async, [&, first] {
-            for (std::size_t index = 0; index < std::min(batch_, shape.pages - first); ++index) {
-                const auto slice = std::span(outgoing).subspan(index * shape.page_size(), shape.page_size());
-                // Only the first batch meets the reference, but poison shows a later one that was not computed.
-                if (!std::ranges::all_of(slice, [](float value) { return std::isfinite(value); }))
-                    throw WrongResult(QString("slice %1 is not finite, or was never written").arg(first + index));
-                writer->append(slice);
-            }
-        });
+        writing = std::async(std::launch::async, [&, first] { writer.write(first, outgoing); });
     }
     writing.get();
-    writer->close();
+    writer.close();
+    scan_.add_up_repairs(peers);
     scan_.report_repairs(task_);
 }
 

@@ -12,7 +12,7 @@ public:
     using Cost = std::function<std::optional<std::size_t>(const Geometry&, std::size_t batch)>;
     using Reconstruct = std::function<void(std::span<const float> sinograms, std::span<float> slices)>;
 
-    /// Reads the first batch.
+    /// Reads this rank's first batch; a batch is a chunk, as in chunks.h.
     Volume(Task& task, const Cost& cost);
 
     const Geometry& geometry() const { return scan_.geometry(); }

@@ -43,10 +43,11 @@ std::complex<double> bin_by_summing(const Plane& plane, const StackShape& shape,
 
 } // namespace
 
-Check DeviceCheck::operator()(std::span<const float> magnitude, Pipeline& pipeline) {
+Check DeviceCheck::operator()(std::span<const float> magnitude, Solver& solver) {
     constexpr std::size_t affordable = 1U << 26U; // elements times steps
-    const Check replayed = by_replaying(magnitude, pipeline);
-    return replayed.passed() && problem_.measured.size() * problem_.steps <= affordable ? whole(magnitude) : replayed;
+    const Check replayed = by_replaying(magnitude, solver);
+    const bool small = problem_.measured.size() * problem_.steps <= affordable;
+    return replayed.passed() && small && solver.sees_results() ? whole(magnitude) : replayed;
 }
 
 // The iteration does not expand errors, so those of its steps add up at random.
@@ -61,22 +62,28 @@ Check DeviceCheck::whole(std::span<const float> magnitude) {
     return compare(magnitude, wanted_, step_tolerance * std::sqrt(static_cast<double>(problem_.steps)));
 }
 
-Check DeviceCheck::by_replaying(std::span<const float> magnitude, Pipeline& pipeline) const {
-    Reference reference(problem_);
+Check DeviceCheck::by_replaying(std::span<const float> magnitude, Solver& solver) const {
+    const auto reference = solver.sees_results() ? std::make_unique<Reference>(problem_) : nullptr;
     std::vector<State> states(problem_.coils());
     Check worst{0, step_tolerance};
     std::size_t done = 0;
     for (const std::size_t step : std::set<std::size_t>{0, problem_.inner - 1, problem_.steps - 1}) {
-        pipeline.run(done, step);
+        solver.run(done, step);
         for (std::size_t coil = 0; coil < states.size(); ++coil)
-            states[coil] = step == 0 ? initial_state(problem_, coil) : pipeline.state(coil);
-        pipeline.run(step, done = step + 1);
+            states[coil] = step > 0 ? solver.state(coil) : (reference ? initial_state(problem_, coil) : State());
+        solver.run(step, done = step + 1);
         for (std::size_t coil = 0; coil < states.size(); ++coil) {
-            reference.advance(states[coil], coil, step);
-            worst = worse(worst, compare_states(pipeline.state(coil), states[coil]));
+            const State got = solver.state(coil);
+            if (!reference)
+                continue;
+            reference->advance(states[coil], coil, step);
+            worst = worse(worst, compare_states(got, states[coil]));
         }
     }
-    if (const Check repeated = compare(magnitude, pipeline.magnitude(), 0); !repeated.passed())
+    const std::vector<float> replayed = solver.magnitude();
+    if (!reference)
+        return worst;
+    if (const Check repeated = compare(magnitude, replayed, 0); !repeated.passed())
         return repeated;
     std::vector<Plane> images(states.size());
     std::ranges::transform(states, images.begin(), [](State& state) { return std::move(state.image); });

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "pipeline.h"
+#include "solver.h"
 
 namespace ridgeline::mri_tv {
 
@@ -14,11 +14,13 @@ public:
     /// of the first round and the last of all are each held against the host's step from the same state.
     ///
     /// Where it takes only seconds, the magnitude must also match a whole reconstruction on the host.
-    Check operator()(std::span<const float> magnitude, Pipeline& pipeline);
+    ///
+    /// A rank that does not see the results only takes the same steps, and leaves the verdict to the one that does.
+    Check operator()(std::span<const float> magnitude, Solver& solver);
 
 private:
     Check whole(std::span<const float> magnitude);
-    Check by_replaying(std::span<const float> magnitude, Pipeline& pipeline) const;
+    Check by_replaying(std::span<const float> magnitude, Solver& solver) const;
 
     const Problem& problem_;
     std::vector<float> wanted_;

@@ -50,9 +50,10 @@ std::vector<cl_uchar> read_mask(const Task& task, const StackShape& shape) {
                         : read_mask_as<float>(*open_stack(path), path, shape);
 }
 
-/// The check holds every coil's state in double precision, and one coil's work arrays.
-void require_host_room(const StackShape& shape) {
-    const std::size_t bytes = shape.page_size() * (96 * shape.pages + 192);
+/// All coils are read. The check holds the state of this rank's in double precision, and one coil's work arrays.
+void require_host_room(const StackShape& shape, const Peers& peers) {
+    const std::size_t own = shape.pages >= peers.size() ? divide_up(shape.pages, peers.size()) : shape.pages;
+    const std::size_t bytes = shape.page_size() * (17 * shape.pages + 79 * own + 192);
     if (const std::size_t room = available_host_memory() / 2; bytes > room)
         throw Unsupported(QString("it needs %1 of host memory, and %2 can be spared")
                               .arg(readable_bytes(bytes), readable_bytes(room)));
@@ -60,7 +61,7 @@ void require_host_room(const StackShape& shape) {
 
 Kspace generate_kspace(const Task& task) {
     const StackShape shape{task.count("coils"), task.count("size"), task.count("size")};
-    require_host_room(shape);
+    require_host_room(shape, task.peers());
     std::vector<cl_uchar> mask = read_mask(task, shape);
     Kspace kspace = scan_phantom(shape);
     kspace.mask = mask.empty() ? radial_mask(shape.width, task.count("lines")) : std::move(mask);
@@ -84,7 +85,7 @@ Kspace load_kspace(Task& task) {
                       .arg(shape.pages)
                       .arg(shape.height)
                       .arg(shape.width));
-    require_host_room(shape);
+    require_host_room(shape, task.peers());
     Kspace kspace{shape, {}, read_mask(task, shape), {}};
     kspace.samples.resize(shape.pages * shape.page_size());
     for (std::size_t coil = 0; coil < shape.pages; ++coil)

@@ -1,6 +1,10 @@
 #include "checks.h"
 #include "display.h"
+#include "pipeline.h"
 #include "sdk/benchmark.h"
+#include "slabs.h"
+
+#include <numeric>
 
 namespace ridgeline::mri_tv {
 namespace {
@@ -12,9 +16,11 @@ void write_magnitude(const QString& path, const Problem& problem, std::span<cons
     writer->close();
 }
 
+/// Whole coils: all of them, or one rank's share.
 class DeviceTv final : public DeviceJob {
 public:
-    DeviceTv(Device& device, Task& task) : task_(task), problem_(task), pipeline_(device, problem_), check_(problem_) {}
+    DeviceTv(Device& device, Problem problem)
+        : task_(device.task()), problem_(std::move(problem)), pipeline_(device, problem_), check_(problem_) {}
 
     Axes axes() const override { return pipeline_.axes(); }
     void build(const Variant& variant) override { pipeline_.build(variant); }
@@ -43,7 +49,19 @@ public:
         }
     }
 
+    /// The root sum of squares of the ranks' magnitudes is that of all coils.
     void save(const QString& path, const std::function<void()>& /*iterate*/) override {
+        const Peers& peers = task_.peers();
+        if (!peers.leads()) {
+            peers.send(0, magnitude_);
+            return;
+        }
+        std::vector<float> other(magnitude_.size());
+        for (std::size_t peer = 1; peer < peers.size(); ++peer) {
+            peers.receive(peer, other);
+            std::ranges::transform(magnitude_, other, magnitude_.begin(),
+                                   [](float sum, float part) { return std::hypot(sum, part); });
+        }
         write_magnitude(path, problem_, magnitude_);
     }
 
@@ -53,6 +71,39 @@ private:
     Pipeline pipeline_;
     DeviceCheck check_;
     std::vector<float> magnitude_; ///< as last checked
+};
+
+/// One rank's slab of every coil.
+class SlabTv final : public DeviceJob {
+public:
+    SlabTv(Device& device, Problem problem)
+        : task_(device.task()), problem_(std::move(problem)), slabs_(device, problem_), check_(problem_) {
+        if (task_.text("fft") == "fused")
+            task_.note("the fused kernels need whole columns on one device, so a library does the transforms");
+    }
+
+    void enqueue(Queue& /*queue*/) override { slabs_.run(0, problem_.steps); }
+    Work work() const override { return problem_.work(); }
+
+    Check check() override {
+        magnitude_ = slabs_.magnitude();
+        const Check check = task_.untimed([&] { return check_(magnitude_, slabs_); });
+        if (!check.passed())
+            task_.note("rank 0 checks the work of all ranks, so any of their devices may be at fault");
+        return check;
+    }
+
+    void save(const QString& path, const std::function<void()>& /*iterate*/) override {
+        if (task_.peers().leads())
+            write_magnitude(path, problem_, magnitude_);
+    }
+
+private:
+    Task& task_;
+    Problem problem_;
+    Slabs slabs_;
+    DeviceCheck check_;
+    std::vector<float> magnitude_;
 };
 
 class HostTv final : public HostJob {
@@ -93,12 +144,33 @@ class MriTv final : public Benchmark {
 
 public:
     std::unique_ptr<DeviceJob> on_device(Device& device, Task& task) const override {
-        return std::make_unique<DeviceTv>(device, task);
+        // Every rank reads all of k-space, so each normalises by the energy of the whole, as a single process does.
+        Problem problem(task);
+        if (const Peers& peers = task.peers(); peers.size() > 1) {
+            peers.require_same(task.input(), QString("%1 coils of %2 x %3 whose root mean squares add up to %4")
+                                                 .arg(problem.coils())
+                                                 .arg(problem.shape.height)
+                                                 .arg(problem.shape.width)
+                                                 .arg(std::reduce(problem.scales.begin(), problem.scales.end())));
+            const bool by_coil = problem.coils() >= peers.size();
+            task.resolve("split", by_coil ? "coils" : "rows");
+            if (!by_coil)
+                return std::make_unique<SlabTv>(device, std::move(problem));
+            problem.keep_coils(peers.share(problem.coils()));
+        }
+        return std::make_unique<DeviceTv>(device, std::move(problem));
     }
     std::unique_ptr<HostJob> on_host(Task& task) const override { return std::make_unique<HostTv>(task); }
     void validate(Task& task) const override {
         if (!task.input().isEmpty() || task.text("mask") != "nonzero")
             const Problem problem(task);
+    }
+
+    /// Whole coils need no traffic between steps, which is worth leaving up to half of the ranks idle.
+    std::size_t ranks_for(Task& task) const override {
+        const Problem problem(task);
+        const std::size_t slabs = std::min({task.peers().size(), problem.shape.height, problem.shape.width});
+        return 2 * problem.coils() > slabs ? problem.coils() : slabs;
     }
 };
 

@@ -1,22 +1,11 @@
 #include "pipeline.h"
 
 namespace ridgeline::mri_tv {
-namespace {
-
-std::vector<float> shares_of_largest(const std::vector<double>& scales) {
-    std::vector<float> shares(scales.size());
-    std::ranges::transform(scales, shares.begin(),
-                           [largest = std::ranges::max(scales)](double scale) { return scale / largest; });
-    return shares;
-}
-
-} // namespace
 
 Pipeline::Pipeline(Device& device, const Problem& problem)
-    : device_(device), problem_(problem), arrays_(device, problem),
-      shares_(device.upload(shares_of_largest(problem.scales))), magnitude_(device.output<float>(problem.pixels())),
-      stepper_(make_stepper(device, problem, arrays_)), start_(device.kernel("mri-tv/bregman.cl", "start")),
-      combine_(device.kernel("mri-tv/bregman.cl", "combine")) {}
+    : device_(device), problem_(problem), arrays_(device, problem), shares_(device.upload(problem.shares())),
+      magnitude_(device.output<float>(problem.pixels())), stepper_(make_stepper(device, problem, arrays_)),
+      start_(device.kernel("mri-tv/bregman.cl", "start")), combine_(device.kernel("mri-tv/bregman.cl", "combine")) {}
 
 void Pipeline::enqueue(Queue& queue, std::size_t first, std::size_t end) {
     const StackShape& shape = problem_.shape;
@@ -50,13 +39,7 @@ std::vector<Plane> Pipeline::images() const {
 State Pipeline::state(std::size_t coil) const {
     std::vector<cl_float4> bregman(problem_.pixels());
     arrays_.bregman.read(bregman, coil * bregman.size());
-    State state{download(arrays_.image, coil), Plane(bregman.size()), Plane(bregman.size()),
-                download(arrays_.target, coil)};
-    for (std::size_t index = 0; index < bregman.size(); ++index) {
-        state.bregman_x[index] = {bregman[index].s[0], bregman[index].s[1]};
-        state.bregman_y[index] = {bregman[index].s[2], bregman[index].s[3]};
-    }
-    return state;
+    return state_of(download(arrays_.image, coil), bregman, download(arrays_.target, coil));
 }
 
 } // namespace ridgeline::mri_tv

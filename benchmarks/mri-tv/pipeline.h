@@ -1,12 +1,12 @@
 #pragma once
 
-#include "reference.h"
+#include "solver.h"
 #include "steps.h"
 
 namespace ridgeline::mri_tv {
 
 /// The iteration on the device, for all coils at once.
-class Pipeline {
+class Pipeline final : public Solver {
 public:
     Pipeline(Device& device, const Problem& problem);
 
@@ -18,11 +18,11 @@ public:
     void enqueue(Queue& queue, std::size_t first, std::size_t end);
 
     /// The same on the device's own queue, for looking at the steps between.
-    void run(std::size_t first, std::size_t end) { enqueue(device_.queue(), first, end); }
+    void run(std::size_t first, std::size_t end) override { enqueue(device_.queue(), first, end); }
 
-    std::vector<float> magnitude() const { return magnitude_.download(); }
+    std::vector<float> magnitude() const override { return magnitude_.download(); }
     std::vector<Plane> images() const;
-    State state(std::size_t coil) const;
+    State state(std::size_t coil) const override;
 
 private:
     Plane download(const Buffer<Complex>& planes, std::size_t coil) const;

@@ -61,6 +61,24 @@ bool Problem::add_coil(const Kspace& kspace, std::size_t coil) {
     return true;
 }
 
+std::vector<float> Problem::shares() const {
+    std::vector<float> parts(scales.size());
+    std::ranges::transform(scales, parts.begin(),
+                           [largest = std::ranges::max(scales)](double scale) { return scale / largest; });
+    return parts;
+}
+
+void Problem::keep_coils(const Share& kept) {
+    const auto cut = [&]<class T>(std::vector<T>& values, std::size_t each) {
+        const std::span part = std::span(values).subspan(kept.first * each, kept.count * each);
+        values = std::vector<T>(part.begin(), part.end());
+    };
+    cut(measured, pixels());
+    cut(mask, pixels());
+    cut(scales, 1);
+    shape.pages = kept.count;
+}
+
 // Besides its two transforms, a step takes about 45 operations a pixel. It must read and write its state, u and b,
 // and read the mask and the sampled part of the target.
 Work Problem::work() const {

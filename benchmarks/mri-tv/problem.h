@@ -27,7 +27,13 @@ struct Problem {
     std::size_t pixels() const { return shape.page_size(); }
     bool ends_round(std::size_t step) const { return (step + 1) % inner == 0; }
 
+    /// Each coil's scale over the largest.
+    std::vector<float> shares() const;
+
     Work work() const;
+
+    /// Leaves out all coils but these.
+    void keep_coils(const Share& kept);
 
 private:
     /// False, with nothing added, for a coil that has no signal.

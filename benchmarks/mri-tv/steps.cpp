@@ -8,16 +8,6 @@
 namespace ridgeline::mri_tv {
 namespace {
 
-/// The eigenvalues of the periodic second difference along a row, then down a column.
-std::vector<float> second_differences(const StackShape& shape) {
-    std::vector<float> table;
-    for (const std::size_t length : {shape.width, shape.height})
-        for (std::size_t bin = 0; bin < length; ++bin)
-            table.push_back(static_cast<float>(
-                std::pow(2 * std::sin(std::numbers::pi * static_cast<double>(bin) / static_cast<double>(length)), 2)));
-    return table;
-}
-
 /// Those of a row, then those of a column.
 std::vector<Complex> roots_of(const StackShape& shape) {
     std::vector<Complex> table = roots_of_unity(shape.width);
@@ -137,6 +127,24 @@ private:
 };
 
 } // namespace
+
+std::vector<float> second_differences(const StackShape& shape) {
+    std::vector<float> table;
+    for (const std::size_t length : {shape.width, shape.height})
+        for (std::size_t bin = 0; bin < length; ++bin)
+            table.push_back(static_cast<float>(
+                std::pow(2 * std::sin(std::numbers::pi * static_cast<double>(bin) / static_cast<double>(length)), 2)));
+    return table;
+}
+
+State state_of(Plane image, std::span<const cl_float4> bregman, Plane target) {
+    State state{std::move(image), Plane(bregman.size()), Plane(bregman.size()), std::move(target)};
+    for (std::size_t index = 0; index < bregman.size(); ++index) {
+        state.bregman_x[index] = {bregman[index].s[0], bregman[index].s[1]};
+        state.bregman_y[index] = {bregman[index].s[2], bregman[index].s[3]};
+    }
+    return state;
+}
 
 Arrays::Arrays(Device& device, const Problem& problem)
     : measured(device.upload(problem.measured)), mask(device.upload(problem.mask)),

@@ -1,8 +1,14 @@
 #pragma once
 
-#include "problem.h"
+#include "reference.h"
 
 namespace ridgeline::mri_tv {
+
+/// The eigenvalues of the periodic second difference along a row, then down a column.
+std::vector<float> second_differences(const StackShape& shape);
+
+/// With the Bregman variable as the kernels keep it.
+State state_of(Plane image, std::span<const cl_float4> bregman, Plane target);
 
 /// What a step reads and writes on the device, for all coils.
 struct Arrays {
