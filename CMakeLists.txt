@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(Ridgeline VERSION 0.1.0 DESCRIPTION "Checked OpenCL benchmarks" LANGUAGES C CXX)
 
 option(RIDGELINE_TESTS "Build the tests" OFF)
+option(RIDGELINE_MPI "Build ridgeline-mpi, if MPI is found" ON)
 option(RIDGELINE_WERROR "Treat compiler warnings as errors" $ENV{RIDGELINE_WERROR})
 option(RIDGELINE_PRECOMPILE "Precompile the standard and Qt Core headers" ON)
 
@@ -21,6 +22,9 @@ pkg_check_modules(CLFFT REQUIRED IMPORTED_TARGET clFFT)
 pkg_check_modules(FFTW REQUIRED IMPORTED_TARGET fftw3)
 pkg_check_modules(STB REQUIRED IMPORTED_TARGET stb)
 pkg_search_module(HDF5 REQUIRED IMPORTED_TARGET hdf5-serial>=1.10.7 hdf5>=1.10.7) # for H5Pset_file_locking
+if(RIDGELINE_MPI)
+    find_package(MPI COMPONENTS C)
+endif()
 
 include(cmake/Conventions.cmake)
 include(cmake/RidgelinePlugin.cmake)

@@ -73,3 +73,7 @@ add_dependencies(ridgeline ridgeline-worker ${plugins})
 foreach(target ridgeline-app ridgeline-measuring ridgeline-worker ridgeline-cli ridgeline)
     ridgeline_conventions(${target})
 endforeach()
+
+if(MPI_C_FOUND)
+    add_subdirectory(cluster)
+endif()

@@ -4,7 +4,7 @@ set -euo pipefail
 # shellcheck source=scripts/common.sh
 source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
 
-install_packages oclgrind locales desktop-file-utils
+install_packages oclgrind locales desktop-file-utils libopenmpi-dev openmpi-bin
 build test all
 if [[ -n ${RIDGELINE_TEST_DATA:-} ]]; then
     RIDGELINE_TEST_DATA=$(realpath "$RIDGELINE_TEST_DATA")

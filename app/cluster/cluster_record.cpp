@@ -1,0 +1,62 @@
+#include "app/cluster/cluster_record.h"
+
+namespace ridgeline {
+
+RowReport RowReport::latest(const RunRecord& record) {
+    const Result& row = record.results.back();
+    RowReport report{row, *std::ranges::find(record.roofs, row.device_id, &Roof::device_id), {}};
+    std::ranges::copy_if(record.levels, std::back_inserter(report.levels),
+                         [&](const Level& level) { return level.device_id == row.device_id; });
+    return report;
+}
+
+ClusterRecord::ClusterRecord(Preset preset, const std::vector<Member>& members,
+                             const std::vector<std::vector<DeviceInfo>>& divided)
+    : record_(RunRecord::begin(preset, {})) {
+    QSet<QString> hosts;
+    for (std::size_t rank = 0; rank < members.size(); ++rank) {
+        const QString& host = members[rank].machine.host;
+        if (!hosts.contains(host))
+            record_.nodes.push_back(members[rank].machine);
+        hosts.insert(host);
+        for (const DeviceInfo& device : divided[rank]) {
+            places_[host + '/' + device.id] = record_.devices.size();
+            record_.devices.push_back(device);
+            record_.roofs.push_back({device.id, {}, host});
+        }
+    }
+    levels_.resize(record_.devices.size());
+}
+
+void ClusterRecord::add(RowReport report) {
+    Result& row = report.row;
+    row.run_id = record_.run_id;
+    const std::size_t place = places_.value(row.host + '/' + row.device_id);
+    // The report of a case that was cut short knows nothing of its device.
+    if (!report.roof.device_id.isEmpty()) {
+        record_.roofs.at(place).rates = report.roof.rates;
+        for (Level& level : report.levels)
+            level.host = row.host;
+        levels_.at(place) = std::move(report.levels);
+    }
+    if (pictured_.contains(row.benchmark))
+        row.thumbnails.clear();
+    else if (!row.thumbnails.empty())
+        pictured_.insert(row.benchmark);
+    record_.results.push_back(std::move(row));
+}
+
+const RunRecord& ClusterRecord::whole() {
+    record_.levels.clear();
+    for (const std::vector<Level>& levels : levels_)
+        record_.levels.insert(record_.levels.end(), levels.begin(), levels.end());
+    return record_;
+}
+
+bool ClusterRecord::outgrew_files() const {
+    constexpr std::size_t small = 256;
+    const std::size_t entries = rows_written_ + record_.devices.size();
+    return record_.results.size() > rows_written_ + (entries < small || rows_written_ == 0 ? 0 : entries / 8);
+}
+
+} // namespace ridgeline

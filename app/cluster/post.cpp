@@ -1,0 +1,125 @@
+#include "app/cluster/post.h"
+
+#include "sdk/base/error.h"
+
+#include <QThread>
+
+#define OMPI_SKIP_MPICXX
+#define MPICH_SKIP_MPICXX
+#include <mpi.h>
+
+#include <deque>
+#include <limits>
+#include <list>
+
+namespace ridgeline {
+
+struct Post::Transfers {
+    struct Transfer {
+        int peer = 0;
+        int tag = 0;
+        QByteArray body;
+        MPI_Request request = MPI_REQUEST_NULL;
+
+        bool finished() {
+            int done = 0;
+            MPI_Test(&request, &done, MPI_STATUS_IGNORE);
+            return done != 0;
+        }
+    };
+
+    /// Starts to receive every message that is waiting, and gives those that are whole, in order.
+    std::vector<Transfer> advance() {
+        for (auto transfer = outgoing.begin(); transfer != outgoing.end();)
+            transfer = transfer->finished() ? outgoing.erase(transfer) : std::next(transfer);
+        while (true) {
+            int found = 0;
+            MPI_Message message = MPI_MESSAGE_NULL;
+            MPI_Status status{};
+            MPI_Improbe(MPI_ANY_SOURCE, MPI_ANY_TAG, MPI_COMM_WORLD, &found, &message, &status);
+            if (found == 0)
+                break;
+            int length = 0;
+            MPI_Get_count(&status, MPI_BYTE, &length);
+            incoming.push_back({status.MPI_SOURCE, status.MPI_TAG, QByteArray(length, Qt::Uninitialized)});
+            MPI_Imrecv(incoming.back().body.data(), length, MPI_BYTE, &message, &incoming.back().request);
+        }
+        std::vector<Transfer> whole;
+        for (; !incoming.empty() && incoming.front().finished(); incoming.pop_front())
+            whole.push_back(std::move(incoming.front()));
+        return whole;
+    }
+
+    bool under_way() const { return !outgoing.empty() || !incoming.empty(); }
+
+    std::list<Transfer> outgoing;
+    std::deque<Transfer> incoming;
+};
+
+// MPI's own errors are fatal to the whole job by default, so no call's status is tested.
+Post::Post() : transfers_(std::make_unique<Transfers>()) {
+    int provided = 0;
+    MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &provided);
+    MPI_Comm_rank(MPI_COMM_WORLD, &rank_);
+    MPI_Comm_size(MPI_COMM_WORLD, &size_);
+    timer_.setSingleShot(true);
+    timer_.setTimerType(Qt::PreciseTimer);
+    connect(&timer_, &QTimer::timeout, this, &Post::poll);
+    quiet_.start();
+    schedule();
+}
+
+Post::~Post() = default;
+
+void Post::send(int to, int tag, QByteArray body) {
+    if (body.size() > std::numeric_limits<int>::max())
+        throw Error("a message between ranks is past MPI's limit of 2 GiB");
+    auto& transfer = transfers_->outgoing.emplace_back(Transfers::Transfer{to, tag, std::move(body)});
+    // A synchronous send ends only once it is being received, which `close` relies on.
+    MPI_Issend(transfer.body.constData(), static_cast<int>(transfer.body.size()), MPI_BYTE, to, tag, MPI_COMM_WORLD,
+               &transfer.request);
+    quiet_.start();
+    timer_.start(0);
+}
+
+void Post::hurry() {
+    hurried_ = true;
+    schedule();
+}
+
+void Post::poll() {
+    const std::vector<Transfers::Transfer> whole = transfers_->advance();
+    if (!whole.empty())
+        quiet_.start();
+    else if (hurried_ && timer_.interval() == 0)
+        QThread::usleep(20); // Qt has no shorter timer than a millisecond, and spinning would take a worker's core
+    schedule();
+    for (const Transfers::Transfer& transfer : whole)
+        emit arrived(transfer.peer, transfer.tag, transfer.body);
+}
+
+void Post::schedule() {
+    constexpr int rarely_ms = 20;
+    const qint64 quiet_ms = quiet_.elapsed();
+    if (!hurried_)
+        timer_.start(quiet_ms < rarely_ms ? 2 : rarely_ms);
+    else // an answer tends to follow soon, and a long message moves only while both ends poll
+        timer_.start(quiet_ms < (transfers_->under_way() ? rarely_ms : 2) ? 0 : 1);
+}
+
+// A rank enters the barrier when all that it sent is being received. So once the barrier opens, no message is left
+// for MPI_Finalize to wait on.
+void Post::close() {
+    timer_.stop();
+    const auto drain_until = [this](const auto& done) {
+        for (transfers_->advance(); !done(); transfers_->advance())
+            QThread::usleep(500);
+    };
+    drain_until([this] { return transfers_->outgoing.empty(); });
+    Transfers::Transfer barrier;
+    MPI_Ibarrier(MPI_COMM_WORLD, &barrier.request);
+    drain_until([&] { return barrier.finished() && !transfers_->under_way(); });
+    MPI_Finalize();
+}
+
+} // namespace ridgeline
