@@ -54,13 +54,16 @@ QString broken_driver() {
     return TEST_BUILD_DIRECTORY "/libbroken_driver.so";
 }
 
-Program::Program(const QStringList& arguments, const Environment& environment) {
+Program::Program(const QStringList& arguments, const Environment& environment)
+    : Program(TEST_BUILD_DIRECTORY "/../bin/ridgeline", arguments, environment) {}
+
+Program::Program(const QString& path, const QStringList& arguments, const Environment& environment) {
     QProcessEnvironment variables = QProcessEnvironment::systemEnvironment();
     for (const auto [name, value] : environment.asKeyValueRange())
         variables.insert(name, value);
     process_.setProcessEnvironment(variables);
     process_.setReadChannel(QProcess::StandardError);
-    process_.start(TEST_BUILD_DIRECTORY "/../bin/ridgeline", arguments);
+    process_.start(path, arguments);
 }
 
 bool Program::wait_for(const QString& text) {

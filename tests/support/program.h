@@ -27,6 +27,9 @@ class Program {
 public:
     explicit Program(const QStringList& arguments, const Environment& environment = {});
 
+    /// Another program, such as a launcher.
+    Program(const QString& path, const QStringList& arguments, const Environment& environment);
+
     /// Waits until standard error holds `text`.
     bool wait_for(const QString& text);
     void send(int signal) const;

@@ -1,0 +1,6 @@
+foreach(name process run)
+    ridgeline_add_test(cluster/${name} PkgConfig::HDF5)
+    add_dependencies(test-cluster-${name} ridgeline-mpi)
+    set_source_files_properties(cluster/${name}_test.cpp PROPERTIES COMPILE_DEFINITIONS "MPIRUN=\"${MPIEXEC_EXECUTABLE}\"")
+endforeach()
+ridgeline_add_test(cluster/decisions ridgeline-cluster)

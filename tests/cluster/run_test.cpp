@@ -1,0 +1,151 @@
+#include "app/compare/contender.h"
+#include "app/results/result_reader.h"
+#include "tests/cluster/launch.h"
+#include "tests/support/scratch.h"
+
+#include <QDir>
+#include <QTest>
+
+#include <csignal>
+
+using namespace ridgeline;
+using namespace ridgeline::test;
+
+namespace {
+
+/// Two small cases, whose kernels other tests have built.
+QStringList small_run(const QString& flags) {
+    return QProcess::splitCommand("run mri-tv --preset quick --no-roof --no-history --set size=32 --set lines=7 "
+                                  "--set inner=2,3 --set outer=2 " +
+                                  flags);
+}
+
+QStringList cells_of(const std::vector<Row>& rows, const QStringList& columns) {
+    QStringList cells;
+    for (const Row& row : rows) {
+        QStringList parts;
+        for (const QString& column : columns)
+            parts.append(row[column]);
+        cells.append(parts.join(' '));
+    }
+    cells.sort();
+    return cells;
+}
+
+} // namespace
+
+class ClusterRunTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void measures_each_device_once_data() {
+        QTest::addColumn<int>("ranks");
+        QTest::addColumn<QString>("fault");
+        QTest::addColumn<int>("idle");
+        QTest::newRow("one rank") << 1 << "" << 0;
+        QTest::newRow("a rank for each card") << 2 << "gpu" << 0;
+        QTest::newRow("one processor, twice") << 2 << "" << 1;
+        QTest::newRow("more ranks than cards") << 4 << "gpu" << 2;
+    }
+    void measures_each_device_once() {
+        QFETCH(int, ranks);
+        QFETCH(QString, fault);
+        QFETCH(int, idle);
+        Environment environment = with_fault(fault);
+        environment["POCL_DEVICES"] = "pthread pthread";
+        Program run = launch(std::vector<Rank>(ranks, {environment}), small_run("--csv -"));
+        VERIFY_STATUS(run, 0);
+        QStringList cases = cells_of(run.rows(), {"device_id", "params"});
+        QCOMPARE(cases.size(), 4);
+        QCOMPARE(cases.removeDuplicates(), 0);
+        const QString run_id = run.rows().at(0)["run_id"];
+        QCOMPARE(cells_of(run.rows(), {"run_id", "host", "status"}),
+                 QStringList(4, run_id + ' ' + QSysInfo::machineHostName() + " ok"));
+        VERIFY_CONTAINS(run.errors(), "2 devices on 1 node: 4 ok");
+        QCOMPARE(run.errors().contains(QString("no device left for %1 of").arg(idle)), idle > 0);
+        QVERIFY2(!run.errors().contains("warning"), qPrintable(run.errors()));
+    }
+
+    void charges_each_node_with_its_own_faults() {
+        if (!can_name_hosts())
+            QSKIP("this system lets no process have a host name of its own");
+        const Scratch scratch;
+        Program run = launch({{.environment = with_fault("crash:combine"), .host = "crashing"},
+                              {.host = "sound"},
+                              {.environment = with_fault("skip:combine"), .host = "lying"},
+                              {.environment = {{"OCL_ICD_VENDORS", broken_driver()}}, .host = "blind"}},
+                             small_run({}) << "--csv" << scratch.path("run.csv") << "--json" << scratch.path("run.json")
+                                           << "--previews" << scratch.path("pictures"));
+        VERIFY_STATUS(run, 1);
+        QCOMPARE(cells_of(parse_csv(read_file(scratch.path("run.csv"))), {"host", "status"}),
+                 (QStringList{"crashing crashed", "crashing crashed", "lying wrong", "lying wrong", "sound ok",
+                              "sound ok"}));
+        for (const char* line : {"\n3 devices on 4 nodes: 2 ok, 2 wrong, 2 crashed", "\nwrong   lying  ",
+                                 "\nfailed  crashing  ", "\nabsent  blind: "})
+            VERIFY_CONTAINS(run.output(), line);
+        VERIFY_CONTAINS(run.errors(), "note: on blind, the driver");
+        QVERIFY(!QDir(scratch.path("pictures/sound")).isEmpty());
+
+        const RunRecord record = read_results(scratch.path("run.json"));
+        QCOMPARE(record.nodes.size(), 4U);
+        const Contenders contenders = contenders_of(record, {});
+        QCOMPARE(contenders.size(), 3U);
+        for (const Contender& contender : contenders) {
+            QCOMPARE(contender.rows.size(), 2U);
+            QCOMPARE(contender.roof.host, contender.host);
+        }
+    }
+
+    void keeps_the_rows_that_arrived_when_interrupted() {
+        const Scratch scratch;
+        // Rank 0 measures `host`; rank 1 hangs in its first case.
+        Program run =
+            launch({{.more_arguments = {"--device", "host"}},
+                    {.environment = with_fault("gpu,hang:combine"), .more_arguments = {"--device", "gpu"}}},
+                   small_run({}) << "--csv" << scratch.path("run.csv") << "--json" << scratch.path("run.json"));
+        QVERIFY(run.wait_for("hanging in "));
+        const auto rows_in_json = [&] {
+            return QFile::exists(scratch.path("run.json")) ? read_results(scratch.path("run.json")).results.size() : 0;
+        };
+        QTRY_COMPARE_WITH_TIMEOUT(rows_in_json(), 2U, 120'000);
+        QCOMPARE(parse_csv(read_file(scratch.path("run.csv"))).size(), 2U);
+        run.send(SIGINT);
+        QVERIFY(run.status() != 0);
+        QCOMPARE(cells_of(parse_csv(read_file(scratch.path("run.csv"))), {"status"}),
+                 (QStringList{"cancelled", "ok", "ok"}));
+        QCOMPARE(rows_in_json(), 3U);
+        QCOMPARE(scratch.names(), (QStringList{"run.csv", "run.json"}));
+    }
+
+    void says_once_what_is_wrong_with_the_arguments_data() {
+        QTest::addColumn<QString>("flags");
+        QTest::addColumn<QString>("message");
+        QTest::newRow("flag") << "--nonsense"
+                              << "not expected: --nonsense";
+        QTest::newRow("device") << "--device nonsense"
+                                << "no device matches 'nonsense'";
+        QTest::newRow("input") << "--input cut.npy"
+                               << "cut.npy: ";
+    }
+    void says_once_what_is_wrong_with_the_arguments() {
+        QFETCH(QString, flags);
+        QFETCH(QString, message);
+        const Scratch scratch;
+        scratch.write("cut.npy", "\x93NUMPY");
+        scratch.write("run.csv", "earlier");
+        Program run = launch(std::vector<Rank>(3, {.folder = scratch.path()}),
+                             QProcess::splitCommand("run mri-tv --no-history --csv run.csv " + flags));
+        VERIFY_STATUS(run, 2);
+        QVERIFY2(run.errors().count(message) == 1, qPrintable(run.errors()));
+        QCOMPARE(read_file(scratch.path("run.csv")), "earlier");
+    }
+
+    void answers_other_commands_once() {
+        Program run = launch(2, {"list", "dfi"});
+        VERIFY_STATUS(run, 0);
+        QCOMPARE(run.output(), Program({"list", "dfi"}).output());
+    }
+};
+
+QTEST_GUILESS_MAIN(ClusterRunTest)
+#include "run_test.moc"
