@@ -187,7 +187,8 @@ private slots:
         const RunOptions options{.benchmarks = {"mri-tv"},
                                  .preset = Preset::quick,
                                  .assignments = {Assignment::parse("size=256"), Assignment::parse("lines=22")},
-                                 .previews = true};
+                                 .previews = true,
+                                 .animations = true};
         runner.start(plan_run(Catalog::installed(), options), {devices.front()}, 0);
         QVERIFY(finished.wait(300'000));
         QCOMPARE(runner.record().results.at(0).status, Status::ok);
