@@ -13,6 +13,8 @@
 #include <QSplitter>
 #include <QTreeView>
 
+#include <span>
+
 namespace ridgeline {
 
 HistoryPage::HistoryPage(RunLibrary& library)

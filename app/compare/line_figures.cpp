@@ -28,6 +28,11 @@ std::optional<QPointF> place_under(const Result& row) {
     return QPointF(row.flops / row.bytes, row.flops / row.seconds.value_or(1) / 1e9);
 }
 
+/// The benchmark's name will do where it has one case.
+QString workload_name(const Contender& contender, const Result& row) {
+    return std::ranges::count(contender.rows, row.benchmark, &Result::benchmark) > 1 ? case_name(row) : row.benchmark;
+}
+
 /// Names each workload once, at its highest dot, and on whichever side no other name stands.
 void name_workloads(Figure& figure, const QMap<QString, QPointF>& places) {
     std::vector<QRectF> taken;
@@ -142,10 +147,7 @@ Figure roofline_figure(const Contenders& contenders) {
         for (const Result* row : contender.rows) {
             if (const auto place = place_under(*row)) {
                 (row->point ? sweep : workloads).points.push_back(*place);
-                const bool has_siblings = std::ranges::any_of(contender.rows, [&](const Result* other) {
-                    return other != row && other->benchmark == row->benchmark;
-                });
-                if (const QString name = has_siblings ? case_name(*row) : row->benchmark;
+                if (const QString name = workload_name(contender, *row);
                     !row->point && place->y() > names.value(name).y())
                     names[name] = *place;
             }

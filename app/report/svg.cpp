@@ -86,7 +86,7 @@ private:
 
     /// A dot is a line of no length with round ends, so one path holds a thousand.
     void draw_series(const Figure::Series& series) {
-        using Style = Figure::Series::Style;
+        using enum Figure::Series::Style;
         QStringList places;
         for (const QPointF& point : series.points)
             places.append(number(at(point).x()) + ' ' + number(at(point).y()));
@@ -94,10 +94,10 @@ private:
             return;
         const QString path = QString("<path fill='none' stroke='%1' opacity='%2' stroke-linecap='round' ")
                                  .arg(series.colour.name(), number(series.colour.alphaF()));
-        if (series.style == Style::line || series.style == Style::line_and_dots)
+        if (series.style == line || series.style == line_and_dots)
             body_ += path + "stroke-width='1.8' d='M" + places.join('L') + "'/>";
-        if (series.style != Style::line)
-            body_ += path + QString("stroke-width='%1' d='M").arg(series.style == Style::diamonds ? 10 : 5) +
+        if (series.style != line)
+            body_ += path + QString("stroke-width='%1' d='M").arg(series.style == diamonds ? 10 : 5) +
                      places.join("h0M") + "h0'/>";
     }
 

@@ -103,7 +103,8 @@ void ContenderPicker::filter() {
 
 ContenderPicker::Choice ContenderPicker::choice() const {
     Choice choice;
-    for (auto run = library_.runs().rbegin(); run != library_.runs().rend(); ++run) {
+    for (std::size_t place = library_.runs().size(); place-- > 0;) {
+        const RunLibrary::Run* run = &library_.runs()[place];
         if (!ticked_.contains(run->path))
             continue;
         choice.records.push_back(run->record);

@@ -45,7 +45,8 @@ ExploreForm::ExploreForm(const Manifest& manifest, Settings defaults) : defaults
     for (const Parameter& parameter : manifest.parameters)
         if (defaults_.contains(parameter.name))
             fields_.push_back({.parameter = &parameter, .range = parameter.slider.value_or(Slider{})});
-    std::ranges::stable_partition(fields_, [](const Field& field) { return field.parameter->slider.has_value(); });
+    std::stable_partition(fields_.begin(), fields_.end(),
+                          [](const Field& field) { return field.parameter->slider.has_value(); });
     auto* grid = new QGridLayout(this);
     grid->setContentsMargins(0, 0, 6, 0);
     grid->setVerticalSpacing(4);

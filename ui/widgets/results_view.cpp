@@ -145,7 +145,7 @@ void ResultsView::draw_chart(int row) {
     Contenders devices = contenders_of(record, {});
     const Result* shown = row < 0 ? nullptr : &record.results[row];
     // Of a cluster, the selected row's device and the first few others.
-    std::ranges::stable_partition(devices, [&](const Contender& one) {
+    std::stable_partition(devices.begin(), devices.end(), [&](const Contender& one) {
         return devices.size() > Standings::few && std::ranges::count(one.rows, shown) > 0;
     });
     devices.resize(std::min(devices.size(), Standings::few));

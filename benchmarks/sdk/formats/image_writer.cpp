@@ -21,7 +21,8 @@ Levels quantised(const Picture& picture, std::size_t channels, unsigned top) {
     const Window window = natural_window(picture);
     const double gain = window.high > window.low ? top / (double{window.high} - window.low) : 0;
     Levels levels{static_cast<std::size_t>(picture.width), static_cast<std::size_t>(picture.height), channels, top};
-    levels.bytes.reserve(static_cast<qsizetype>(levels.width * levels.height * channels * (top > 255 ? 2 : 1)));
+    levels.bytes.reserve(qsizetype{picture.width} * picture.height * static_cast<qsizetype>(channels) *
+                         (top > 255 ? 2 : 1));
     for (std::size_t first = 0; first < picture.values.size(); first += picture.channels) {
         for (std::size_t channel = 0; channel < channels; ++channel) {
             const double value = channel_of(&picture.values[first], picture.channels, channel, channels);
