@@ -1,10 +1,10 @@
 #include "chunks.h"
 
+#include "correction.h"
 #include "sdk/base/error.h"
 #include "sdk/compute/queue.h"
 
 #include <array>
-#include <cmath>
 
 namespace ridgeline::dfi {
 
@@ -22,7 +22,7 @@ void ChunkWriter::write(std::size_t first, std::span<const float> slices) {
     };
     // Only a rank's first chunk meets the reference, but poison shows a later one that was not computed.
     for (std::size_t index = 0; index < slices_from(first); ++index)
-        if (!std::ranges::all_of(slice(index), [](float value) { return std::isfinite(value); }))
+        if (!all_finite(slice(index)))
             throw WrongResult(QString("slice %1 is not finite, or was never written").arg(first + index));
 
     // A chunk travels only when it is called for, one ahead of the writing, so that a slow disk fills no memory.

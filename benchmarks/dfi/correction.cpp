@@ -4,6 +4,7 @@
 #include <cmath>
 #include <functional>
 #include <iterator>
+#include <limits>
 #include <numeric>
 
 namespace ridgeline::dfi {
@@ -39,6 +40,8 @@ void mark_column(std::span<float> sinogram, std::size_t columns, std::size_t col
 }
 
 std::size_t repair_row(std::span<float> row) {
+    if (all_finite(row))
+        return 0;
     std::size_t repaired = 0;
     for (auto first = std::ranges::find_if_not(row, is_finite); first != row.end();
          first = std::find_if_not(first, row.end(), is_finite)) {
@@ -55,6 +58,14 @@ std::size_t repair_row(std::span<float> row) {
 }
 
 } // namespace
+
+// With no early way out, the loop is one of vectors.
+bool all_finite(std::span<const float> values) {
+    unsigned others = 0;
+    for (const float value : values)
+        others |= std::abs(value) <= std::numeric_limits<float>::max() ? 0U : 1U;
+    return others == 0;
+}
 
 std::vector<float> column_means(std::span<const float> frames, std::size_t columns) {
     std::vector<double> sums(columns);

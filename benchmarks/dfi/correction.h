@@ -8,6 +8,8 @@
 
 namespace ridgeline::dfi {
 
+bool all_finite(std::span<const float> values);
+
 /// A column's counts with the beam on and no sample, and with the beam off.
 struct Exposure {
     std::vector<float> flat;

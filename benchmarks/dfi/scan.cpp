@@ -2,7 +2,6 @@
 
 #include "angles.h"
 #include "center.h"
-#include "correction.h"
 #include "phantom.h"
 #include "sdk/base/error.h"
 #include "sdk/formats/data_exchange.h"
@@ -10,6 +9,7 @@
 #include <QFileInfo>
 #include <QRegularExpression>
 
+#include <future>
 #include <numbers>
 #include <numeric>
 #include <set>
@@ -155,7 +155,7 @@ void Scan::inspect_file(Task& task) {
     auto sinogram = sinograms.begin();
     std::size_t unusable = 0;
     for (const std::size_t page : samples)
-        unusable += correct(page, *sinogram++);
+        unusable += correct(exposure_of(page), *sinogram++);
     if (unusable == samples.size() * geometry_.sinogram_size())
         throw InputError(source_,
                          counts_ ? "none of its counts is above the dark level" : "none of its values is finite");
@@ -205,29 +205,45 @@ void Scan::settle_center(Task& task, std::span<const float> sinogram) {
     task.resolve("center", geometry_.center);
 }
 
-std::size_t Scan::correct(std::size_t page, std::span<float> sinogram) {
+Exposure Scan::exposure_of(std::size_t page) {
+    if (!counts_)
+        return {};
+    return {file_.flats ? mean_frame(file_.flats.get(), page, geometry_.columns, 0) : std::vector<float>(),
+            mean_frame(file_.darks.get(), page, geometry_.columns, 0)};
+}
+
+std::size_t Scan::correct(Exposure exposure, std::span<float> sinogram) const {
     const std::size_t columns = geometry_.columns;
     mark_stuck_columns(sinogram, columns);
     if (counts_) {
-        const float air = file_.flats ? 0 : air_level(sinogram, columns);
-        to_attenuation(sinogram, {mean_frame(file_.flats.get(), page, columns, air),
-                                  mean_frame(file_.darks.get(), page, columns, 0)});
+        if (exposure.flat.empty())
+            exposure.flat.assign(columns, air_level(sinogram, columns));
+        to_attenuation(sinogram, exposure);
     }
     return repair(sinogram, columns);
 }
 
-void Scan::read(std::size_t slice, std::span<float> sinogram) {
-    const std::size_t page = first_page_ + slice;
-    if (generated()) {
-        Geometry truth = geometry_;
-        truth.center = own_center_;
-        project_phantom(truth, slice, sinogram);
-    } else {
-        file_.data->read(page, sinogram);
-        repaired_ += correct(page, sinogram);
+void Scan::read(std::size_t first, std::span<float> sinograms) {
+    Geometry truth = geometry_;
+    truth.center = own_center_;
+    const std::size_t size = geometry_.sinogram_size();
+    std::vector<std::future<std::size_t>> repairs;
+    for (std::size_t index = 0; index < sinograms.size() / size; ++index) {
+        const std::span<float> sinogram = sinograms.subspan(index * size, size);
+        const std::size_t page = first_page_ + first + index;
+        if (!generated())
+            file_.data->read(page, sinogram);
+        repairs.push_back(std::async(std::launch::async, [&, index, sinogram, exposure = exposure_of(page)] {
+            if (generated())
+                project_phantom(truth, first + index, sinogram);
+            const std::size_t repaired = generated() ? 0 : correct(exposure, sinogram);
+            if (rings_)
+                suppress_rings(sinogram, geometry_.columns);
+            return repaired;
+        }));
     }
-    if (rings_)
-        suppress_rings(sinogram, geometry_.columns);
+    for (std::future<std::size_t>& repaired : repairs)
+        repaired_ += repaired.get();
 }
 
 void Scan::report_repairs(Task& task) const {

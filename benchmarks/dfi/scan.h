@@ -1,5 +1,6 @@
 #pragma once
 
+#include "correction.h"
 #include "geometry.h"
 #include "sdk/formats/scan_file.h"
 #include "sdk/task.h"
@@ -29,8 +30,9 @@ public:
     /// The shape of the reconstructed volume.
     StackShape volume_shape() const { return {slices_, geometry_.columns, geometry_.columns, flat_}; }
 
-    /// Gives a sinogram of finite attenuation values. It may be called from any one thread at a time.
-    void read(std::size_t slice, std::span<float> sinogram);
+    /// Fills `sinograms` with finite attenuation values, from slice `first` on. Each is corrected on a thread of its
+    /// own while the next is read. It may be called from any one thread at a time.
+    void read(std::size_t first, std::span<float> sinograms);
 
     /// Notes, on rank 0, how many values the reads so far have had to repair.
     void report_repairs(Task& task) const;
@@ -43,8 +45,11 @@ private:
     void settle_center(Task& task, std::span<const float> sinogram);
     void require_sound_center(const QString& origin) const;
 
+    /// The mean flat and dark of a page of counts; the flat is empty where the file has none.
+    Exposure exposure_of(std::size_t page);
+
     /// Gives the number of values that it repaired.
-    std::size_t correct(std::size_t page, std::span<float> sinogram);
+    std::size_t correct(Exposure exposure, std::span<float> sinogram) const;
 
     QString source_;
     ScanFile file_;

@@ -88,8 +88,7 @@ bool Volume::adjust(const QString& parameter) {
 void Volume::read_batch(std::size_t first, std::span<float> sinograms) {
     const std::size_t size = geometry().sinogram_size();
     const std::size_t count = std::min(batch_, depth() - first);
-    for (std::size_t index = 0; index < count; ++index)
-        scan_.read(first + index, sinograms.subspan(index * size, size));
+    scan_.read(first, sinograms.first(count * size));
     std::ranges::fill(sinograms.subspan(count * size), 0);
 }
 

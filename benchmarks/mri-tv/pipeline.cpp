@@ -15,7 +15,7 @@ void Pipeline::enqueue(Queue& queue, std::size_t first, std::size_t end) {
         queue.stage("start", start_, {elements, group}, arrays_.measured, arrays_.target, arrays_.image,
                     arrays_.bregman, cl_ulong{elements});
     for (std::size_t step = first; step < end; ++step) {
-        stepper_->enqueue(queue, arrays_, problem_.ends_round(step));
+        stepper_->enqueue(queue, arrays_, {step == 0, problem_.ends_round(step), step + 1 == end});
         std::swap(arrays_.bregman, arrays_.next_bregman);
     }
     queue.stage("combine", combine_, {{shape.width, shape.height}, {group, 1}}, arrays_.image, shares_, magnitude_,

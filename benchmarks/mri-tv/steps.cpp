@@ -51,14 +51,14 @@ public:
         solve_ = device_.kernel("mri-tv/bregman.cl", "solve");
     }
 
-    void enqueue(Queue& queue, const Arrays& arrays, bool ends_round) override {
+    void enqueue(Queue& queue, const Arrays& arrays, StepPlace place) override {
         const Range range({width, rows}, {group_, 1});
         queue.stage("shrink", shrink_, range, arrays.image, arrays.bregman, arrays.next_bregman, arrays.source, width,
                     height, rows, threshold, gamma2);
         forward_.enqueue(queue, "fft");
         queue.stage("solve", solve_, range, arrays.source, arrays.mask, arrays.laplacian, arrays.measured,
                     arrays.target, arrays.image, width, height, rows, weight, gamma2, unitary,
-                    cl_uint{ends_round ? 1U : 0U});
+                    cl_uint{place.ends_round ? 1U : 0U});
         inverse_.enqueue(queue, "inverse-fft");
     }
 
@@ -84,43 +84,62 @@ public:
         return fits(shape.width) && fits(shape.height);
     }
 
-    FusedStepper(Device& device, const Problem& problem)
-        : Constants(problem), device_(device), roots_(device.upload(roots_of(problem.shape))) {}
+    FusedStepper(Device& device, const Problem& problem, const Arrays& arrays)
+        : Constants(problem), device_(device), roots_(device.upload(roots_of(problem.shape))), solved_(arrays.source),
+          spare_(device.info().is_cpu() ? Buffer<Complex>() : device.output<Complex>(solved_.size())) {}
 
-    /// A work-group takes COLUMNS columns: more make wider accesses, and fewer make more groups.
+    /// A work-group takes COLUMNS columns: more make wider accesses, and fewer make more groups. With a SWEEP, one
+    /// launch ends a step and starts the next, in groups of that many rows, each of which inverts two rows more.
     Axes axes() const override {
         if (device_.info().is_cpu())
-            return {{"COLUMNS", {1}}};
-        return {{"COLUMNS", {2, 4, 1}}};
+            return {{"COLUMNS", {1}}, {"SWEEP", {0}}};
+        return {{"COLUMNS", {2, 4, 1}}, {"SWEEP", {rows < 2048 ? 1 : 8, 2, 4, 0}}};
     }
 
     /// Throws Unsupported when a kernel's own limit is less than a line.
     void build(const Variant& variant) override {
         columns_ = variant.count("COLUMNS");
-        const Defines defines{
-            {"WIDTH", width}, {"HEIGHT", height}, {"COLUMNS", columns_}, {"STRIP_FLOATS", 2 * columns_}};
+        sweep_ = variant.count("SWEEP");
+        const Defines defines{{"WIDTH", width},
+                              {"HEIGHT", height},
+                              {"COLUMNS", columns_},
+                              {"STRIP_FLOATS", 2 * columns_},
+                              {"SWEEP", sweep_}};
+        sweep_rows_ = device_.kernel("mri-tv/fused.cl", sweep_ > 0 ? "sweep_rows" : "shrink_rows", defines);
         shrink_rows_ = device_.kernel("mri-tv/fused.cl", "shrink_rows", defines);
         solve_columns_ = device_.kernel("mri-tv/fused.cl", "solve_columns", defines);
         invert_rows_ = device_.kernel("mri-tv/fused.cl", "invert_rows", defines);
-        if (std::min(shrink_rows_.largest_group, invert_rows_.largest_group) < width / held ||
+        if (std::min({shrink_rows_.largest_group, sweep_rows_.largest_group, invert_rows_.largest_group}) <
+                width / held ||
             solve_columns_.largest_group < height / held)
             throw Unsupported("the fused kernels need larger work-groups than the device allows them");
     }
 
-    void enqueue(Queue& queue, const Arrays& arrays, bool ends_round) override {
+    void enqueue(Queue& queue, const Arrays& arrays, StepPlace place) override {
         const std::size_t items = arrays.image.size() / held;
-        queue.stage("shrink-rows", shrink_rows_, {items, width / held}, arrays.image, arrays.bregman, roots_,
-                    arrays.next_bregman, arrays.source, threshold, gamma2);
-        queue.stage("solve-columns", solve_columns_, {items / columns_, height / held}, arrays.source, arrays.mask,
+        if (sweep_ == 0 || place.first) {
+            queue.stage("shrink-rows", shrink_rows_, {items, width / held}, arrays.image, arrays.bregman, roots_,
+                        arrays.next_bregman, solved_, threshold, gamma2);
+        } else {
+            queue.stage("sweep-rows", sweep_rows_, {items / sweep_, width / held}, solved_, arrays.bregman, roots_,
+                        arrays.next_bregman, spare_, threshold, gamma2);
+            std::swap(solved_, spare_);
+        }
+        queue.stage("solve-columns", solve_columns_, {items / columns_, height / held}, solved_, arrays.mask,
                     arrays.laplacian, roots_, arrays.measured, arrays.target, weight, gamma2, unitary,
-                    cl_uint{ends_round ? 1U : 0U});
-        queue.stage("invert-rows", invert_rows_, {items, width / held}, arrays.source, roots_, arrays.image);
+                    cl_uint{place.ends_round ? 1U : 0U});
+        if (sweep_ == 0 || place.shown)
+            queue.stage("invert-rows", invert_rows_, {items, width / held}, solved_, roots_, arrays.image);
     }
 
 private:
     Device& device_;
     Buffer<Complex> roots_;
+    Buffer<Complex> solved_; ///< the last step's image, with its rows still to be inverted
+    Buffer<Complex> spare_;
     std::size_t columns_ = 1;
+    std::size_t sweep_ = 0;
+    Kernel sweep_rows_;
     Kernel shrink_rows_;
     Kernel solve_columns_;
     Kernel invert_rows_;
@@ -159,8 +178,11 @@ std::unique_ptr<Stepper> make_stepper(Device& device, const Problem& problem, co
             if (!FusedStepper::suits(device.info(), problem.shape))
                 throw Unsupported("fft=fused needs sides that are powers of two from 8 to 2048, and work-groups of an "
                                   "eighth of a side");
-            auto fused = std::make_unique<FusedStepper>(device, problem);
-            fused->build({{"COLUMNS", fused->axes().front().values.front()}});
+            auto fused = std::make_unique<FusedStepper>(device, problem, arrays);
+            Variant usual;
+            for (const Axis& axis : fused->axes())
+                usual.set(axis.name, axis.values.front());
+            fused->build(usual);
             device.task().resolve("fft", "fused");
             return fused;
         }

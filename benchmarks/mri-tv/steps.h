@@ -25,6 +25,13 @@ struct Arrays {
     Buffer<cl_float4> next_bregman; ///< neighbours read the old values, so the two are swapped after each step
 };
 
+/// Where a step lies in the iteration.
+struct StepPlace {
+    bool first = false;
+    bool ends_round = false;
+    bool shown = false; ///< the image is read after it; after any other step it may be left out of date
+};
+
 /// One way to take a step.
 class Stepper {
 public:
@@ -34,10 +41,10 @@ public:
 
     virtual Axes axes() const = 0;
     virtual void build(const Variant& variant) = 0;
-    virtual void enqueue(Queue& queue, const Arrays& arrays, bool ends_round) = 0;
+    virtual void enqueue(Queue& queue, const Arrays& arrays, StepPlace place) = 0;
 };
 
-/// By the task's `fft`: three kernels with the transforms inside them, or two kernels and a library's transforms.
+/// By the task's `fft`: kernels with the transforms inside them, or two kernels and a library's transforms.
 std::unique_ptr<Stepper> make_stepper(Device& device, const Problem& problem, const Arrays& arrays);
 
 } // namespace ridgeline::mri_tv

@@ -1,5 +1,6 @@
-// A step in three launches, with the transforms inside them, where WIDTH and HEIGHT are powers of two. The inverse
-// transform is the forward one between two conjugations. `roots` holds the roots of unity of a row, then of a column.
+// A step in three launches, or with a SWEEP in two, with the transforms inside them, where WIDTH and HEIGHT are powers
+// of two. The inverse transform is the forward one between two conjugations. `roots` holds the roots of unity of a row,
+// then of a column.
 
 #include "common/group_fft.cl"
 #include "common/vector.cl"
@@ -110,3 +111,75 @@ kernel ONE_LINE(WIDTH) void invert_rows(global const float2* restrict source, gl
     for (uint part = 0; part < 8; ++part)
         image[first + part * (WIDTH / 8)] = conjugate(values[part]);
 }
+
+#if SWEEP > 0
+// Gives each work-item the elements that lie `offset` from its own in the row.
+INLINE void shift_row(const float2* values, float2* shifted, uint offset, local float2* exchange) {
+    barrier(CLK_LOCAL_MEM_FENCE);
+#pragma unroll
+    for (uint part = 0; part < 8; ++part)
+        exchange[get_local_id(0) + part * (WIDTH / 8)] = values[part];
+    barrier(CLK_LOCAL_MEM_FENCE);
+#pragma unroll
+    for (uint part = 0; part < 8; ++part)
+        shifted[part] = exchange[(get_local_id(0) + part * (WIDTH / 8) + offset) % WIDTH];
+}
+
+// `invert_rows` and the next step's `shrink_rows` in one. A work-group walks down SWEEP rows, from the one above them,
+// and the image never leaves its registers.
+kernel ONE_LINE(WIDTH) void sweep_rows(global const float2* restrict solved, global const float4* restrict bregman,
+                                       global const float2* restrict roots, global float4* restrict next_bregman,
+                                       global float2* restrict source, float threshold, float gamma2) {
+    local float2 exchange[SPREAD(WIDTH)];
+    const uint top = (get_num_groups(0) - 1 - get_group_id(0)) * SWEEP;
+#define ROW(step) ((size_t)(top / HEIGHT * HEIGHT + (top + (step)) % HEIGHT) * WIDTH + get_local_id(0))
+    float2 here[8];
+    float2 below[8];
+    float2 t_above[8];
+#pragma unroll
+    for (uint part = 0; part < 8; ++part) {
+        here[part] = solved[ROW(-1) + part * (WIDTH / 8)];
+        below[part] = solved[ROW(0) + part * (WIDTH / 8)];
+    }
+    group_fft(here, WIDTH, roots, exchange);
+#pragma unroll 1
+    for (int step = -1; step < SWEEP; ++step) {
+        // These are asked for before the transform, which hides the wait.
+        float4 s[8];
+        float2 ahead[8];
+#pragma unroll
+        for (uint part = 0; part < 8; ++part) {
+            s[part] = bregman[ROW(step) + part * (WIDTH / 8)];
+            ahead[part] = step + 1 < SWEEP ? solved[ROW(step + 2) + part * (WIDTH / 8)] : (float2)0;
+        }
+        group_fft(below, WIDTH, roots, exchange);
+        float2 beside[8];
+        shift_row(here, beside, 1, exchange);
+        float2 t_across[8];
+        float2 values[8];
+#pragma unroll
+        for (uint part = 0; part < 8; ++part) {
+            s[part] = shifted_gradient(conjugate(here[part]), conjugate(beside[part]), conjugate(below[part]), s[part]);
+            const float4 t = reflected(s[part], threshold);
+            if (step >= 0) {
+                next_bregman[ROW(step) + part * (WIDTH / 8)] = s[part] * shrunk_share(s[part], threshold);
+                values[part] = gamma2 * conjugate(here[part]) - (t.hi - t_above[part]);
+            }
+            t_across[part] = t.lo;
+            t_above[part] = t.hi;
+            here[part] = below[part];
+            below[part] = ahead[part];
+        }
+        if (step < 0)
+            continue;
+        shift_row(t_across, beside, WIDTH - 1, exchange);
+#pragma unroll
+        for (uint part = 0; part < 8; ++part)
+            values[part] -= t_across[part] - beside[part];
+        group_fft(values, WIDTH, roots, exchange);
+#pragma unroll
+        for (uint part = 0; part < 8; ++part)
+            source[ROW(step) + part * (WIDTH / 8)] = values[part];
+    }
+}
+#endif

@@ -51,11 +51,14 @@ public:
             return;
         }
         const qint64 size = values.size() * type_.bytes;
-        bytes_.resize(static_cast<std::size_t>(size));
+        const bool as_stored = type_.is_native_float();
+        bytes_.resize(as_stored ? 0 : static_cast<std::size_t>(size));
+        void* target = as_stored ? static_cast<void*>(values.data()) : bytes_.data();
         if (!file_.seek(start_ + static_cast<qint64>(page) * size) ||
-            file_.read(reinterpret_cast<char*>(bytes_.data()), size) != size)
+            file_.read(static_cast<char*>(target), size) != size)
             fail(QString("page %1 cannot be read: %2").arg(page).arg(file_.errorString()));
-        type_.convert(bytes_.data(), values);
+        if (!as_stored)
+            type_.convert(bytes_.data(), values);
     }
 
 private:

@@ -36,7 +36,7 @@ void SampleType::convert(const std::byte* source, std::span<float> values, std::
         {convert_from<std::int8_t>, convert_from<std::int16_t>, convert_from<std::int32_t>, convert_from<std::int64_t>},
         {nullptr, convert_from<qfloat16>, convert_from<float>, convert_from<double>},
     }};
-    if (kind == Kind::real && bytes == sizeof(float) && stride == 1 && !swapped)
+    if (is_native_float() && stride == 1)
         std::memcpy(values.data(), source, values.size_bytes());
     else
         by_kind_and_size.at(static_cast<std::size_t>(kind))

@@ -16,6 +16,8 @@ struct SampleType {
     /// Integers of 1, 2, 4 or 8 bytes, and floats of 2, 4 or 8.
     bool readable() const;
 
+    bool is_native_float() const { return kind == Kind::real && bytes == sizeof(float) && !swapped; }
+
     /// Converts `values.size()` samples, which lie `stride` samples apart from `source` on.
     void convert(const std::byte* source, std::span<float> values, std::size_t stride = 1) const;
 };
