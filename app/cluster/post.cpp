@@ -103,8 +103,10 @@ void Post::schedule() {
     const qint64 quiet_ms = quiet_.elapsed();
     if (!hurried_)
         timer_.start(quiet_ms < rarely_ms ? 2 : rarely_ms);
-    else // an answer tends to follow soon, and a long message moves only while both ends poll
-        timer_.start(quiet_ms < (transfers_->under_way() ? rarely_ms : 2) ? 0 : 1);
+    else if (quiet_ms < (transfers_->incoming.empty() ? 2 : rarely_ms))
+        timer_.start(0); // an answer tends to follow soon, and a long message moves only while it is polled
+    else // a delay of a twentieth of the silence so far costs the job little, and leaves the cores to the workers
+        timer_.start(transfers_->under_way() ? 1 : static_cast<int>(std::clamp<qint64>(quiet_ms / 20, 1, rarely_ms)));
 }
 
 // A rank enters the barrier when all that it sent is being received. So once the barrier opens, no message is left

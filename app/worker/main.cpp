@@ -23,6 +23,8 @@ public:
         dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
         dup2(STDERR_FILENO, STDOUT_FILENO);
         std::setvbuf(stdout, nullptr, _IOLBF, 0);
+        for (const int pipe : {input_, output_})
+            fcntl(pipe, F_SETPIPE_SZ, 1 << 18); // fewer wake-ups for parcels; the usual size works too
     }
 
     std::optional<Frame> receive() {

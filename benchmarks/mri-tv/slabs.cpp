@@ -187,7 +187,7 @@ Plane Slabs::gather_target(std::size_t coil) const {
 // `combine` has centred the slab as if it were the image. That is undone, and done for the whole.
 std::vector<float> Slabs::magnitude() const {
     const auto roll_up = [&](std::vector<float>& plane, std::size_t rows) {
-        std::ranges::rotate(plane, plane.begin() + static_cast<std::ptrdiff_t>(rows * width_));
+        std::rotate(plane.begin(), plane.begin() + static_cast<std::ptrdiff_t>(rows * width_), plane.end());
     };
     std::vector<float> slab = magnitude_.download();
     roll_up(slab, slab_height_ / 2);
