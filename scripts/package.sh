@@ -4,7 +4,7 @@ set -euo pipefail
 # shellcheck source=scripts/common.sh
 source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
 
-install_packages dpkg-dev file
+install_packages dpkg-dev file libopenmpi-dev
 rm -f "$root"/build/ridgeline*.deb
 build release package
 

@@ -5,7 +5,7 @@ trap 'echo "failed at line $LINENO: $BASH_COMMAND" >&2' ERR
 
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
-for component in programs sdk; do
+for component in programs sdk mpi; do
     cmake --install "$RIDGELINE_BUILD" --prefix "$scratch/first" --component $component >/dev/null
 done
 tree="$scratch/moved tréé"
