@@ -1,11 +1,31 @@
 #include "sdk/base/error.h"
 #include "sdk/fft/plan.h"
 
+#include <clocale>
+
+// VkFFT 1.2.26 switches the whole process to the C locale while it writes a kernel, and switches back by a name that
+// the first switch has freed. Its calls are disarmed here, and ScopedCLocale does their job.
+static char* leave_locale(int /*category*/, const char* /*name*/) {
+    return std::setlocale(LC_NUMERIC, nullptr);
+}
+#define setlocale leave_locale // NOLINT(readability-identifier-naming)
 #define VKFFT_BACKEND 3
 #include <vkFFT.h>
+#undef setlocale
 
 namespace ridgeline {
 namespace {
+
+/// Gives this thread decimal points for as long as it lives.
+class ScopedCLocale {
+public:
+    ScopedCLocale() = default;
+    ~ScopedCLocale() { freelocale(uselocale(previous_)); }
+    Q_DISABLE_COPY_MOVE(ScopedCLocale)
+
+private:
+    locale_t previous_ = uselocale(newlocale(LC_ALL_MASK, "C", nullptr));
+};
 
 // VkFFT 1.2.26 can save its binaries, but cuts them at the first zero byte; so caching is left to the driver.
 class VkFftPlan final : public FftPlan {
@@ -35,6 +55,7 @@ public:
                 configuration.fft_zeropad_right[axis] = configuration.size[axis];
             }
         }
+        const ScopedCLocale decimal_points;
         const VkFFTResult status = initializeVkFFT(&application_, configuration);
         if (status == VKFFT_ERROR_UNSUPPORTED_RADIX || status == VKFFT_ERROR_UNSUPPORTED_FFT_LENGTH)
             throw Unsupported(QString("VkFFT cannot transform %1 x %2").arg(shape.width).arg(shape.height));
