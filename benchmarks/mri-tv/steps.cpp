@@ -93,7 +93,7 @@ public:
     Axes axes() const override {
         if (device_.info().is_cpu())
             return {{"COLUMNS", {1}}, {"SWEEP", {0}}};
-        return {{"COLUMNS", {2, 4, 1}}, {"SWEEP", {rows < 2048 ? 1 : 8, 2, 4, 0}}};
+        return {{"COLUMNS", {2, 4, 1}}, {"SWEEP", {rows < 2048 ? 2 : 8, 1, 4, 0}}};
     }
 
     /// Throws Unsupported when a kernel's own limit is less than a line.
