@@ -203,6 +203,7 @@ void MainWindow::complain(const QString& message) {
 
 void MainWindow::open(const QStringList& paths) {
     QStringList opened;
+    QStringList inputs;
     QStringList refusals;
     complain({});
     for (const QString& path : paths) {
@@ -210,10 +211,25 @@ void MainWindow::open(const QStringList& paths) {
             if (looks_like_results(path))
                 opened.append(library_.open(path));
             else
-                preview_page_->open_input(path);
+                inputs.append(path);
         } catch (const InputError& failure) {
             refusals.append(failure.message());
         }
+    }
+    // The Preview page takes one file. The others, and one that it has no benchmark for, are for the next run.
+    for (const QString& path : inputs) {
+        const auto reads = [&](const Plugin& plugin) {
+            return plugin.manifest.input && plugin.manifest.input->matches(path);
+        };
+        const auto shows = [&](const Plugin& plugin) { return reads(plugin) && plugin.manifest.explore; };
+        if (path == inputs.back() && std::ranges::any_of(catalog_.plugins(), shows))
+            preview_page_->open_input(path);
+        else if (const auto reader = std::ranges::find_if(catalog_.plugins(), reads);
+                 reader != catalog_.plugins().end())
+            run_page_->use_input(reader->manifest.name, path);
+        else
+            refusals.append(path + (QFileInfo::exists(path) ? ": no benchmark reads this kind of file"
+                                                            : ": there is no such file"));
     }
     if (!opened.isEmpty()) {
         compare_page_->compare(opened, false);

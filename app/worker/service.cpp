@@ -7,6 +7,7 @@
 #include "sdk/compute/discovery.h"
 #include "sdk/compute/program.h"
 
+#include <QFileInfo>
 #include <QPluginLoader>
 
 #include <thread>
@@ -212,6 +213,9 @@ void Service::process(const Request& request, Task& task, Result& row) {
         run_checked(task.timed("tune", [&] { return tune(*subject, Unit(row.unit), task); }));
     }
     send_preview(request, task, job);
+    // The runner made the file, to see that it can. Once truncated, ext4 would hold its closing until all is on disk.
+    if (const QFileInfo file(request.output); file.isFile() && file.size() == 0)
+        QFile::remove(request.output);
     job.save(request.output, iterate);
 }
 

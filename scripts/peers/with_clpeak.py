@@ -10,13 +10,14 @@ from comparison import Comparison, MissingPeerError
 from product import Product
 
 VECTORS = r"(?:float|double|int)\d*"
+ROUTES = r"enqueue[^:]*"  # in either direction
 WORK = (
     ("fp32", "--compute-sp", VECTORS, "flops", "fp32", "GFLOP/s"),
     ("fp64", "--compute-dp", VECTORS, "flops", "fp64", "GFLOP/s"),
     ("int32", "--compute-integer", VECTORS, "flops", "int32", "GIOP/s"),
     ("read", "--global-bandwidth", VECTORS, "memory", "read", "GB/s"),
-    ("pinned upload", "--transfer-bandwidth", r"enqueue(?:Write|Unmap)[^:]*", "transfer", "upload-pinned", "GB/s"),
-    ("pinned download", "--transfer-bandwidth", r"enqueue(?:Read|Map)[^:]*", "transfer", "download-pinned", "GB/s"),
+    ("pinned upload", "--transfer-bandwidth", ROUTES, "transfer", "upload-pinned", "GB/s"),
+    ("pinned download", "--transfer-bandwidth", ROUTES, "transfer", "download-pinned", "GB/s"),
 )
 
 
