@@ -71,6 +71,8 @@ ridgeline_add_test(benchmarks/octree)
 target_sources(test-benchmarks-octree PRIVATE ../benchmarks/octree/checks.cpp ../benchmarks/octree/reference.cpp)
 ridgeline_add_test(benchmarks/pictures)
 foreach(plugin mandelbrot galaxy raytrace) # all of each but its entry point, so that nothing is compiled twice
+    set_source_files_properties(${PROJECT_SOURCE_DIR}/benchmarks/${plugin}/${plugin}.cpp TARGET_DIRECTORY ${plugin}
+        PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
     target_sources(test-benchmarks-pictures PRIVATE "$<FILTER:$<TARGET_OBJECTS:${plugin}>,EXCLUDE,/${plugin}[.]cpp>")
 endforeach()
 ridgeline_add_test(benchmarks/flops)
