@@ -15,8 +15,8 @@ namespace {
 
 /// Two small cases, whose kernels other tests have built.
 QStringList small_run(const QString& flags) {
-    return QProcess::splitCommand("run mri-tv --preset quick --no-roof --no-history --set size=32 --set lines=7 "
-                                  "--set inner=2,3 --set outer=2 " +
+    return QProcess::splitCommand("run mri-tv --preset quick --no-roof --no-history --set size=5 --set lines=2 "
+                                  "--set coils=2 --set inner=2,3 --set outer=2 " +
                                   flags);
 }
 
