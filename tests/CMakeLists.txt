@@ -27,8 +27,8 @@ function(ridgeline_build_test path)
     string(REPLACE "/" "-" name ${path})
     add_executable(test-${name} ${path}_test.cpp)
     target_link_libraries(test-${name} PRIVATE ridgeline-test-support ${ARGN})
-    # In a unity build GCC takes the source for a header, and its anonymous namespace for a mistake.
-    target_compile_options(test-${name} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
+    # In a unity build GCC would take the one source for a header, and its anonymous namespace for a mistake.
+    set_target_properties(test-${name} PROPERTIES UNITY_BUILD OFF)
     # Beside bin/, so that a test finds the worker and the plugins as the programs do.
     set_target_properties(test-${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
     add_dependencies(test-${name} ridgeline)
