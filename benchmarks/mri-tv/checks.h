@@ -18,6 +18,9 @@ public:
     /// A rank that does not see the results only takes the same steps, and leaves the verdict to the one that does.
     Check operator()(std::span<const float> magnitude, Solver& solver);
 
+    /// For when the problem's settings have changed.
+    void forget() { wanted_.clear(); }
+
 private:
     Check whole(std::span<const float> magnitude);
     Check by_replaying(std::span<const float> magnitude, Solver& solver) const;

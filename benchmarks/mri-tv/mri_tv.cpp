@@ -32,20 +32,26 @@ public:
         return task_.untimed([&] { return check_(magnitude_, pipeline_); });
     }
 
-    Preview preview() override {
-        return Display(problem_).preview(problem_.steps, pipeline_.images(), pipeline_.magnitude());
+    bool adjust(const QString& parameter) override {
+        if (!QStringList{"lambda", "gamma1", "gamma2", "inner", "outer"}.contains(parameter))
+            return false;
+        problem_.take_settings(task_);
+        pipeline_.reweigh();
+        check_.forget();
+        return true;
     }
+
+    Preview preview() override { return preview_after(problem_.steps); }
 
     /// The early steps change the most, so the frames lie closest there.
     void animate(const std::function<void(const Preview&)>& show) override {
         constexpr std::size_t frames = 10;
-        Display display(problem_);
         for (std::size_t frame = 1, done = 0; frame <= frames; ++frame) {
             const std::size_t end = divide_up(problem_.steps * frame * frame, frames * frames);
             if (end == done)
                 continue;
             pipeline_.run(std::exchange(done, end), end);
-            show(display.preview(done, pipeline_.images(), pipeline_.magnitude()));
+            show(preview_after(done));
         }
     }
 
@@ -66,10 +72,17 @@ public:
     }
 
 private:
+    Preview preview_after(std::size_t steps) {
+        if (!display_)
+            display_.emplace(problem_);
+        return display_->preview(steps, pipeline_.images(), pipeline_.magnitude());
+    }
+
     Task& task_;
     Problem problem_;
     Pipeline pipeline_;
     DeviceCheck check_;
+    std::optional<Display> display_;
     std::vector<float> magnitude_; ///< as last checked
 };
 

@@ -39,7 +39,10 @@ std::vector<Plane> Pipeline::images() const {
 State Pipeline::state(std::size_t coil) const {
     std::vector<cl_float4> bregman(problem_.pixels());
     arrays_.bregman.read(bregman, coil * bregman.size());
-    return state_of(download(arrays_.image, coil), bregman, download(arrays_.target, coil));
+    std::vector<Complex> target(problem_.pixels());
+    arrays_.target.read(target, coil * target.size());
+    stepper_->restore_order(bregman, target);
+    return state_of(download(arrays_.image, coil), bregman, {target.begin(), target.end()});
 }
 
 } // namespace ridgeline::mri_tv

@@ -13,6 +13,9 @@ public:
     Axes axes() const { return stepper_->axes(); }
     void build(const Variant& variant) { stepper_->build(variant); }
 
+    /// Takes up the problem's new weights.
+    void reweigh() { stepper_->reweigh(problem_); }
+
     /// Enqueues the steps from `first` up to `end`, then the magnitude. Step 0 starts afresh; any other goes on from
     /// where the last call ended.
     void enqueue(Queue& queue, std::size_t first, std::size_t end);

@@ -4,9 +4,8 @@
 
 namespace ridgeline::mri_tv {
 
-Problem::Problem(Task& task)
-    : weight(task.number("lambda") / task.number("gamma1")), threshold(1 / task.number("gamma1")),
-      gamma2(task.number("gamma2")), inner(task.count("inner")), steps(inner * task.count("outer")) {
+Problem::Problem(Task& task) {
+    take_settings(task);
     QStringList empty_coils;
     task.timed("read", [&] {
         Kspace kspace = load_kspace(task);
@@ -38,6 +37,14 @@ Problem::Problem(Task& task)
         const double share = static_cast<double>(std::ranges::count(mask, 1)) / static_cast<double>(mask.size());
         task.resolve("sampled", QString::number(share, 'g', 3));
     }
+}
+
+void Problem::take_settings(const Task& task) {
+    weight = task.number("lambda") / task.number("gamma1");
+    threshold = 1 / task.number("gamma1");
+    gamma2 = task.number("gamma2");
+    inner = task.count("inner");
+    steps = inner * task.count("outer");
 }
 
 bool Problem::add_coil(const Kspace& kspace, std::size_t coil) {

@@ -17,11 +17,14 @@ struct Problem {
     std::vector<double> scales; ///< what takes each coil back to the data's own scale
     std::vector<float> truth;   ///< centred; empty unless it is known
 
-    double weight;    ///< lambda / gamma1
-    double threshold; ///< 1 / gamma1
-    double gamma2;
-    std::size_t inner;
-    std::size_t steps; ///< inner iterations in all rounds
+    double weight = 0;    ///< lambda / gamma1
+    double threshold = 0; ///< 1 / gamma1
+    double gamma2 = 0;
+    std::size_t inner = 1;
+    std::size_t steps = 1; ///< inner iterations in all rounds
+
+    /// Takes the five above from the task.
+    void take_settings(const Task& task);
 
     std::size_t coils() const { return shape.pages; }
     std::size_t pixels() const { return shape.page_size(); }

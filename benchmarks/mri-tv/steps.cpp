@@ -1,5 +1,6 @@
 #include "steps.h"
 
+#include "lane_steps.h"
 #include "sdk/base/error.h"
 
 #include <bit>
@@ -8,33 +9,10 @@
 namespace ridgeline::mri_tv {
 namespace {
 
-/// Those of a row, then those of a column.
-std::vector<Complex> roots_of(const StackShape& shape) {
-    std::vector<Complex> table = roots_of_unity(shape.width);
-    std::ranges::copy(roots_of_unity(shape.height), std::back_inserter(table));
-    return table;
-}
-
-/// A problem's numbers, as the kernels take them.
-struct Constants {
-    explicit Constants(const Problem& problem)
-        : width(problem.shape.width), height(problem.shape.height), rows(problem.coils() * height),
-          weight(problem.weight), threshold(problem.threshold), gamma2(problem.gamma2),
-          unitary(1 / std::sqrt(problem.pixels())) {}
-
-    cl_uint width;
-    cl_uint height;
-    cl_uint rows; ///< of all coils
-    float weight;
-    float threshold;
-    float gamma2;
-    float unitary;
-};
-
-class LibraryStepper final : public Stepper, Constants {
+class LibraryStepper final : public Stepper {
 public:
     LibraryStepper(Device& device, const Problem& problem, const Arrays& arrays)
-        : Constants(problem), device_(device),
+        : Stepper(problem), device_(device),
           forward_(device, arrays.source, {width, height, problem.coils(), Direction::forward}),
           inverse_(device, arrays.image, {width, height, problem.coils(), Direction::inverse}) {}
 
@@ -71,30 +49,37 @@ private:
     Kernel solve_;
 };
 
-class FusedStepper final : public Stepper, Constants {
+class FusedStepper final : public Stepper {
 public:
     /// A work-item holds this many elements of a line, and a work-group the whole line.
     static constexpr std::size_t held = 8;
 
     static bool suits(const DeviceInfo& info, const StackShape& shape) {
-        const std::size_t longest = held * std::min<std::size_t>(info.largest_work_group, 256);
+        const std::size_t longest =
+            info.is_cpu() ? SIZE_MAX : held * std::min<std::size_t>(info.largest_work_group, 256);
         const auto fits = [&](std::size_t length) {
             return std::has_single_bit(length) && held <= length && length <= longest;
         };
         return fits(shape.width) && fits(shape.height);
     }
 
+    /// Throws Unsupported at once if the usual variant cannot run.
+    static std::unique_ptr<Stepper> proven(Device& device, const Problem& problem, const Arrays& arrays) {
+        auto stepper = std::make_unique<FusedStepper>(device, problem, arrays);
+        Variant usual;
+        for (const Axis& axis : stepper->axes())
+            usual.set(axis.name, axis.values.front());
+        stepper->build(usual);
+        return stepper;
+    }
+
     FusedStepper(Device& device, const Problem& problem, const Arrays& arrays)
-        : Constants(problem), device_(device), roots_(device.upload(roots_of(problem.shape))), solved_(arrays.source),
-          spare_(device.info().is_cpu() ? Buffer<Complex>() : device.output<Complex>(solved_.size())) {}
+        : Stepper(problem), device_(device), roots_(device.upload(roots_of(problem.shape))), solved_(arrays.source),
+          spare_(device.output<Complex>(solved_.size())) {}
 
     /// A work-group takes COLUMNS columns: more make wider accesses, and fewer make more groups. With a SWEEP, one
     /// launch ends a step and starts the next, in groups of that many rows, each of which inverts two rows more.
-    Axes axes() const override {
-        if (device_.info().is_cpu())
-            return {{"COLUMNS", {1}}, {"SWEEP", {0}}};
-        return {{"COLUMNS", {2, 4, 1}}, {"SWEEP", {rows < 2048 ? 2 : 8, 1, 4, 0}}};
-    }
+    Axes axes() const override { return {{"COLUMNS", {2, 4, 1}}, {"SWEEP", {rows < 2048 ? 2 : 8, 1, 4, 0}}}; }
 
     /// Throws Unsupported when a kernel's own limit is less than a line.
     void build(const Variant& variant) override {
@@ -147,6 +132,16 @@ private:
 
 } // namespace
 
+Constants::Constants(const Problem& problem)
+    : width(problem.shape.width), height(problem.shape.height), rows(problem.coils() * height), weight(problem.weight),
+      threshold(problem.threshold), gamma2(problem.gamma2), unitary(1 / std::sqrt(problem.pixels())) {}
+
+std::vector<Complex> roots_of(const StackShape& shape) {
+    std::vector<Complex> table = roots_of_unity(shape.width);
+    std::ranges::copy(roots_of_unity(shape.height), std::back_inserter(table));
+    return table;
+}
+
 std::vector<float> second_differences(const StackShape& shape) {
     std::vector<float> table;
     for (const std::size_t length : {shape.width, shape.height})
@@ -176,13 +171,10 @@ std::unique_ptr<Stepper> make_stepper(Device& device, const Problem& problem, co
     try {
         if (choice == "auto" || choice == "fused") {
             if (!FusedStepper::suits(device.info(), problem.shape))
-                throw Unsupported("fft=fused needs sides that are powers of two from 8 to 2048, and work-groups of an "
-                                  "eighth of a side");
-            auto fused = std::make_unique<FusedStepper>(device, problem, arrays);
-            Variant usual;
-            for (const Axis& axis : fused->axes())
-                usual.set(axis.name, axis.values.front());
-            fused->build(usual);
+                throw Unsupported("fft=fused needs sides that are powers of two from 8 up; on a GPU, up to 2048, with "
+                                  "work-groups of an eighth of a side");
+            auto fused = device.info().is_cpu() ? make_lane_stepper(device, problem, arrays)
+                                                : FusedStepper::proven(device, problem, arrays);
             device.task().resolve("fft", "fused");
             return fused;
         }

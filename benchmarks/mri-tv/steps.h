@@ -4,6 +4,9 @@
 
 namespace ridgeline::mri_tv {
 
+/// The roots of unity of a row, then those of a column.
+std::vector<Complex> roots_of(const StackShape& shape);
+
 /// The eigenvalues of the periodic second difference along a row, then down a column.
 std::vector<float> second_differences(const StackShape& shape);
 
@@ -32,16 +35,35 @@ struct StepPlace {
     bool shown = false; ///< the image is read after it; after any other step it may be left out of date
 };
 
+/// A problem's numbers, as the kernels take them.
+struct Constants {
+    explicit Constants(const Problem& problem);
+
+    cl_uint width;
+    cl_uint height;
+    cl_uint rows; ///< of all coils
+    float weight;
+    float threshold;
+    float gamma2;
+    float unitary;
+};
+
 /// One way to take a step.
-class Stepper {
+class Stepper : protected Constants {
 public:
-    Stepper() = default;
+    explicit Stepper(const Problem& problem) : Constants(problem) {}
     virtual ~Stepper() = default;
     Q_DISABLE_COPY_MOVE(Stepper)
 
     virtual Axes axes() const = 0;
     virtual void build(const Variant& variant) = 0;
     virtual void enqueue(Queue& queue, const Arrays& arrays, StepPlace place) = 0;
+
+    /// Puts one coil's arrays in the plain order, if the kernels keep them in another.
+    virtual void restore_order(std::span<cl_float4> /*bregman*/, std::span<Complex> /*target*/) const {}
+
+    /// Takes up the problem's new weights.
+    void reweigh(const Problem& problem) { Constants::operator=(Constants(problem)); }
 };
 
 /// By the task's `fft`: kernels with the transforms inside them, or two kernels and a library's transforms.

@@ -1,4 +1,5 @@
 #include "app/runner/device_finder.h"
+#include "app/runner/explorer.h"
 #include "app/runner/plan.h"
 #include "app/runner/runner.h"
 #include "sdk/check.h"
@@ -90,6 +91,7 @@ class MriTvTest : public QObject {
     Q_OBJECT
 
     Scratch scratch_;
+    std::vector<DeviceInfo> devices_;
 
     Program process(const QString& input, const QString& flags = {}, const QString& output = "out.npy",
                     const Environment& environment = {}) const {
@@ -104,6 +106,13 @@ class MriTvTest : public QObject {
     }
 
 private slots:
+    void initTestCase() {
+        DeviceFinder finder;
+        connect(&finder, &DeviceFinder::found, [&](const Inventory& inventory) { devices_ = inventory.devices; });
+        finder.start();
+        QTRY_VERIFY_WITH_TIMEOUT(!devices_.empty(), 60'000);
+    }
+
     void recovers_a_block_from_half_of_kspace_data() {
         QTest::addColumn<int>("rows");
         QTest::addColumn<int>("columns");
@@ -136,19 +145,26 @@ private slots:
     void fused_steps_match_the_host_data() {
         QTest::addColumn<int>("rows");
         QTest::addColumn<int>("columns");
+        QTest::addColumn<QString>("type");
         QTest::addColumn<bool>("oclgrind");
-        QTest::newRow("shortest by longest") << 8 << 2048 << false;
-        QTest::newRow("radix 8 by radix 2") << 512 << 16 << false;
-        QTest::newRow("under Oclgrind, as a GPU") << 32 << 128 << true;
+        QTest::newRow("a GPU, shortest by longest") << 8 << 2048 << "gpu" << true;
+        QTest::newRow("a GPU, radix 8 by radix 2") << 512 << 16 << "gpu" << true;
+        QTest::newRow("a GPU, radix 4 by radix 2") << 32 << 128 << "gpu" << true;
+        QTest::newRow("a CPU, one row to a band") << 8 << 4096 << "cpu" << false;
+        QTest::newRow("a CPU, one strip") << 512 << 8 << "cpu" << false;
+        QTest::newRow("a CPU, under Oclgrind") << 32 << 16 << "cpu" << true;
     }
     void fused_steps_match_the_host() {
         QFETCH(int, rows);
         QFETCH(int, columns);
+        QFETCH(QString, type);
         QFETCH(bool, oclgrind);
-        const QString input = scratch_.write("in.npy", Block(rows, columns, {1, 3}).kspace());
-        const QString flags = "--set inner=2 --set outer=2";
+        const bool slow = oclgrind && rows * columns > 4096;
+        const Block block(rows, columns, slow ? std::vector{1.0} : std::vector{1.0, 3.0});
+        const QString input = scratch_.write("in.npy", block.kspace());
+        const QString flags = slow ? "--set inner=1 --set outer=2" : "--set inner=2 --set outer=2";
         Environment environment = oclgrind ? with_oclgrind() : Environment();
-        environment.insert(with_fault(oclgrind ? "gpu" : "cpu"));
+        environment.insert(with_fault(type));
         Program fused = process(input, flags, "fused.npy", environment);
         VERIFY_STATUS(fused, 0);
         QCOMPARE(fused.errors(), "");
@@ -161,9 +177,14 @@ private slots:
     }
 
     void is_wrong_when_a_fused_kernel_is_skipped() {
-        for (const QString kernel : {"shrink_rows", "solve_columns", "invert_rows"}) {
-            Program run = quick_run("mri-tv --set size=256 --set inner=2 --set outer=1", with_fault("skip:" + kernel));
-            QCOMPARE(run.rows().at(0)["status"], "wrong");
+        const QString input = scratch_.write("in.npy", Block(16, 16).kspace());
+        for (const QString kernel :
+             {"sweep_lanes", "solve_lanes", "invert_lanes", "shrink_rows", "solve_columns", "invert_rows"}) {
+            Environment environment = kernel.endsWith("lanes") ? Environment() : with_oclgrind();
+            environment.insert(with_fault((kernel.endsWith("lanes") ? "cpu,skip:" : "gpu,skip:") + kernel));
+            Program run = process(input, "--set inner=2 --set outer=1", "out.npy", environment);
+            VERIFY_STATUS(run, 1);
+            VERIFY_CONTAINS(run.errors(), ": wrong: ");
         }
     }
 
@@ -174,12 +195,6 @@ private slots:
     }
 
     void shows_the_phantom_converging_from_18_to_42_db() {
-        std::vector<DeviceInfo> devices;
-        DeviceFinder finder;
-        connect(&finder, &DeviceFinder::found, [&](const Inventory& inventory) { devices = inventory.devices; });
-        finder.start();
-        QTRY_VERIFY_WITH_TIMEOUT(!devices.empty(), 60'000);
-
         Runner runner;
         std::vector<Preview> previews;
         connect(&runner, &Runner::previewed, [&](const Preview& preview) { previews.push_back(preview); });
@@ -189,7 +204,7 @@ private slots:
                                  .assignments = {Assignment::parse("size=256"), Assignment::parse("lines=22")},
                                  .previews = true,
                                  .animations = true};
-        runner.start(plan_run(Catalog::installed(), options), {devices.front()}, 0);
+        runner.start(plan_run(Catalog::installed(), options), {devices_.front()}, 0);
         QVERIFY(finished.wait(300'000));
         QCOMPARE(runner.record().results.at(0).status, Status::ok);
 
@@ -202,6 +217,28 @@ private slots:
         QCOMPARE_GE(psnr(previews.back().back()), 42);
         VERIFY_CONTAINS(previews.back().back().caption, "Iteration 150 of 150, residual");
         QVERIFY(previews.at(9).back().values == previews.back().back().values); // in pieces or in one go
+    }
+
+    void a_preview_that_follows_new_weights_equals_a_new_one() {
+        const Catalog catalog = Catalog::installed();
+        const Plugin& plugin = catalog.find("mri-tv");
+        const auto image = [&](Explorer& explorer, Settings settings, const QString& output = {}) {
+            settings["size"] = "32";
+            Request request = plan_explore(plugin, plugin.manifest.cases.front(), {}, settings);
+            request.device = devices_.front();
+            request.output = output;
+            QSignalSpy shown(&explorer, &Explorer::shown);
+            explorer.show(request);
+            const Preview preview = shown.wait(300'000) ? shown[0][0].value<Preview>() : Preview();
+            return preview.empty() ? std::vector<float>() : preview.back().values;
+        };
+        const Settings changed{{"lambda", "2"}, {"gamma1", "3"}, {"gamma2", "0.5"}, {"inner", "4"}, {"outer", "3"}};
+        Explorer kept;
+        Explorer fresh;
+        const std::vector<float> before = image(kept, {}, scratch_.path("before.npy"));
+        const std::vector<float> after = image(kept, changed, scratch_.path("after.npy")); // saving checks it
+        QVERIFY(before.size() == 1024 && after.size() == 1024 && after != before);
+        QCOMPARE(after, image(fresh, changed));
     }
 
     void ignores_what_lies_outside_the_mask() {

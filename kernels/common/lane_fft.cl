@@ -1,0 +1,129 @@
+// FFTs by one work-item, of eight lines at once, for processors with vectors. A length is a power of two from 2 up.
+// An element is a float16: the real parts of the eight lines, then their imaginary parts. Nothing is ever sorted: the
+// forward transform leaves its bins in bit-reversed order, and the inverse takes them so. Neither scales.
+// `roots[k]` is exp(-2 pi i k / length).
+
+#define INLINE static inline __attribute__((always_inline))
+
+INLINE float16 lanes_times(float16 value, float2 factor) {
+    return (float16)(value.lo * factor.x - value.hi * factor.y, value.lo * factor.y + value.hi * factor.x);
+}
+
+INLINE float16 lanes_times_conjugate(float16 value, float2 factor) {
+    return (float16)(value.lo * factor.x + value.hi * factor.y, value.hi * factor.x - value.lo * factor.y);
+}
+
+// Splits the transforms of four `quarter`s into transforms of one.
+INLINE void split_four(global float16* line, uint length, uint quarter, global const float2* roots, bool turned) {
+    const uint step = length / 4 / quarter;
+    for (global float16* block = line; block < line + length; block += 4 * quarter) {
+        for (uint index = 0; index < quarter; ++index) {
+            global float16* at = block + index;
+            const float16 even = at[0] + at[2 * quarter];
+            const float16 near = at[0] - at[2 * quarter];
+            const float16 odd = at[quarter] + at[3 * quarter];
+            const float16 far = at[quarter] - at[3 * quarter];
+            const float16 first = (float16)(near.lo + far.hi, near.hi - far.lo);
+            const float16 third = (float16)(near.lo - far.hi, near.hi + far.lo);
+            at[0] = even + odd;
+            at[quarter] = turned ? lanes_times(even - odd, roots[2 * index * step]) : even - odd;
+            at[2 * quarter] = turned ? lanes_times(first, roots[index * step]) : first;
+            at[3 * quarter] = turned ? lanes_times(third, roots[3 * index * step]) : third;
+        }
+    }
+}
+
+// The way back, from `from` to `line`, which may be the same.
+INLINE void join_four(global const float16* from, global float16* line, uint length, uint quarter,
+                      global const float2* roots, bool turned) {
+    const uint step = length / 4 / quarter;
+    for (uint block = 0; block < length; block += 4 * quarter) {
+        for (uint index = 0; index < quarter; ++index) {
+            global const float16* in = from + block + index;
+            global float16* out = line + block + index;
+            const float16 second = turned ? lanes_times_conjugate(in[quarter], roots[2 * index * step]) : in[quarter];
+            const float16 first =
+                turned ? lanes_times_conjugate(in[2 * quarter], roots[index * step]) : in[2 * quarter];
+            const float16 third =
+                turned ? lanes_times_conjugate(in[3 * quarter], roots[3 * index * step]) : in[3 * quarter];
+            const float16 even = in[0] + second;
+            const float16 odd = in[0] - second;
+            const float16 near = first + third;
+            const float16 far = first - third;
+            out[0] = even + near;
+            out[quarter] = (float16)(odd.lo - far.hi, odd.hi + far.lo);
+            out[2 * quarter] = even - near;
+            out[3 * quarter] = (float16)(odd.lo + far.hi, odd.hi - far.lo);
+        }
+    }
+}
+
+INLINE void transform_pairs(global const float16* from, global float16* line, uint length) {
+    for (uint index = 0; index < length; index += 2) {
+        const float16 first = from[index];
+        const float16 second = from[index + 1];
+        line[index] = first + second;
+        line[index + 1] = first - second;
+    }
+}
+
+void lane_fft(global float16* line, uint length, global const float2* roots) {
+    uint part = length;
+    for (; part > 4; part /= 4)
+        split_four(line, length, part / 4, roots, true);
+    if (part == 4)
+        split_four(line, length, 1, roots, false);
+    else
+        transform_pairs(line, line, length);
+}
+
+// `bins` and `line` may be the same.
+void inverse_lane_fft(global const float16* bins, global float16* line, uint length, global const float2* roots) {
+    uint part = (length & 0x55555555) != 0 ? 4 : 2;
+    if (part == 4)
+        join_four(bins, line, length, 1, roots, false);
+    else
+        transform_pairs(bins, line, length);
+    for (; part < length; part *= 4)
+        join_four(line, line, length, part, roots, true);
+}
+
+// Exchanges the lanes and the places of eight floats' vectors. Each round is one instruction a vector with AVX.
+INLINE void transpose_8(float8* values) {
+    float8 pairs[8];
+    float8 quads[8];
+#pragma unroll
+    for (int index = 0; index < 8; index += 2) {
+        const float8 a = values[index];
+        const float8 b = values[index + 1];
+        pairs[index] = (float8)(a.s0, b.s0, a.s1, b.s1, a.s4, b.s4, a.s5, b.s5);
+        pairs[index + 1] = (float8)(a.s2, b.s2, a.s3, b.s3, a.s6, b.s6, a.s7, b.s7);
+    }
+#pragma unroll
+    for (int index = 0; index < 8; index += 2) {
+        const float8 a = pairs[index / 4 * 4 + index % 4 / 2];
+        const float8 b = pairs[index / 4 * 4 + index % 4 / 2 + 2];
+        quads[index] = (float8)(a.s01, b.s01, a.s45, b.s45);
+        quads[index + 1] = (float8)(a.s23, b.s23, a.s67, b.s67);
+    }
+#pragma unroll
+    for (int index = 0; index < 4; ++index) {
+        values[index] = (float8)(quads[index].lo, quads[index + 4].lo);
+        values[index + 4] = (float8)(quads[index].hi, quads[index + 4].hi);
+    }
+}
+
+// The same for eight elements, which lie `from_stride` apart and go `to_stride` apart.
+INLINE void transpose_elements(global const float16* from, uint from_stride, global float16* to, uint to_stride) {
+#pragma unroll
+    for (int part = 0; part < 2; ++part) {
+        float8 values[8];
+#pragma unroll
+        for (int index = 0; index < 8; ++index)
+            values[index] = ((global const float8*)(from + index * from_stride))[part];
+        transpose_8(values);
+#pragma unroll
+        for (int index = 0; index < 8; ++index)
+            ((global float8*)(to + index * to_stride))[part] = values[index];
+    }
+}
