@@ -1,7 +1,5 @@
 #include "reference.h"
 
-#include "sdk/random.h"
-
 namespace ridgeline::galaxy {
 namespace {
 
@@ -107,13 +105,8 @@ Reference::Reference(Bodies bodies, Leapfrog leapfrog) : bodies_(std::move(bodie
                             allowance_at(masses[body].position, masses, leapfrog.softening)});
     };
     const std::size_t total = masses.size();
-    const std::size_t count = std::min(total, std::max(affordable_pairs / total, fewest_bodies));
-    // One at random from each of `count` equal stretches, so that no lane or work-group is favoured.
-    Random random(2);
-    for (std::size_t stretch = 0; stretch < count; ++stretch) {
-        const std::size_t first = stretch * total / count;
-        add(first + random.bits() % ((stretch + 1) * total / count - first));
-    }
+    for (const std::size_t body : spread_sample(total, std::max(affordable_pairs / total, fewest_bodies)))
+        add(body);
     add(0);
     add(total - 1);
 }

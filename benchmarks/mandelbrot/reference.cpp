@@ -1,7 +1,5 @@
 #include "reference.h"
 
-#include "sdk/random.h"
-
 namespace ridgeline::mandelbrot {
 namespace {
 
@@ -36,13 +34,9 @@ std::vector<Escape> escapes_on_host(const View& view) {
 Reference::Reference(const View& view) : view_(view) {
     constexpr std::size_t affordable_iterations = 1U << 22U;
     const std::size_t total = view.pixels();
-    const std::size_t count = std::min(total, std::clamp<std::size_t>(affordable_iterations / view.limit, 128, 16384));
-    // One at random from each of `count` equal stretches, so that no lane or work-group is favoured.
-    Random random(2);
-    for (std::size_t stretch = 0; stretch < count; ++stretch) {
-        const std::size_t first = stretch * total / count;
-        samples_.push_back(sample_at(first + random.bits() % ((stretch + 1) * total / count - first)));
-    }
+    for (const std::size_t pixel :
+         spread_sample(total, std::clamp<std::size_t>(affordable_iterations / view.limit, 128, 16384)))
+        samples_.push_back(sample_at(pixel));
     samples_.push_back(sample_at(0));
     samples_.push_back(sample_at(total - 1));
 }

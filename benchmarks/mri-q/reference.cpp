@@ -1,7 +1,5 @@
 #include "reference.h"
 
-#include "sdk/random.h"
-
 #include <numbers>
 
 namespace ridgeline::mri_q {
@@ -44,13 +42,7 @@ Reference::Reference(const Acquisition& acquisition, decltype(&q_at) formula) : 
     constexpr std::size_t affordable_pairs = 1U << 23U;
     constexpr std::size_t fewest_voxels = 64;
     const std::size_t total = acquisition.voxels();
-    const std::size_t count = std::min(total, std::max(affordable_pairs / acquisition.samples(), fewest_voxels));
-    // One at random from each of `count` equal stretches, so that no lane or work-group is favoured.
-    Random random(2);
-    for (std::size_t stretch = 0; stretch < count; ++stretch) {
-        const std::size_t first = stretch * total / count;
-        voxels_.push_back(first + random.bits() % ((stretch + 1) * total / count - first));
-    }
+    voxels_ = spread_sample(total, std::max(affordable_pairs / acquisition.samples(), fewest_voxels));
     voxels_.front() = 0;
     voxels_.back() = total - 1;
     for (const std::size_t voxel : voxels_)

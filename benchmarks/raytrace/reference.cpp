@@ -182,18 +182,6 @@ private:
     double flops_ = 0;
 };
 
-/// One at random from each of `wanted` equal stretches, so that no lane or work-group is favoured.
-std::vector<std::size_t> spread_pixels(std::size_t total, std::size_t wanted) {
-    const std::size_t count = std::min(total, wanted);
-    std::vector<std::size_t> pixels;
-    Random random(2);
-    for (std::size_t stretch = 0; stretch < count; ++stretch) {
-        const std::size_t first = stretch * total / count;
-        pixels.push_back(first + random.bits() % ((stretch + 1) * total / count - first));
-    }
-    return pixels;
-}
-
 double colour_distance(Pixel left, Pixel right) {
     return length({left.red - right.red, left.green - right.green, left.blue - right.blue});
 }
@@ -210,7 +198,7 @@ std::vector<Pixel> render_on_host(const Scene& scene, const Shot& shot) {
 
 double flops_per_ray(const Scene& scene, const Shot& shot) {
     Tracer tracer(scene, shot);
-    for (const std::size_t pixel : spread_pixels(shot.pixels(), 512))
+    for (const std::size_t pixel : spread_sample(shot.pixels(), 512))
         tracer.pixel(pixel);
     return tracer.flops_per_ray();
 }
@@ -222,7 +210,7 @@ Reference::Reference(const Scene& scene, const Shot& shot) : shot_(shot) {
     constexpr double shading_error = 1024 * rounding; // the highlight's power of 128, of a cosine that is 8 off
     constexpr double visible = 1.0 / 256;
     const std::size_t count = std::max(4096 / shot.samples, 256);
-    for (const std::size_t pixel : spread_pixels(shot.pixels(), count)) {
+    for (const std::size_t pixel : spread_sample(shot.pixels(), count)) {
         const Pixel wanted = Tracer(scene, shot).pixel(pixel);
         double spread = 0;
         bool steady = true;

@@ -7,6 +7,7 @@
 #include <complex>
 #include <iterator>
 #include <limits>
+#include <vector>
 
 namespace ridgeline {
 
@@ -21,6 +22,10 @@ struct Check {
     /// Why it failed.
     QString verdict() const;
 };
+
+/// Which of `total` results to check, where all would take too long: one at random from each of `wanted` equal
+/// stretches, so that no lane or work-group is favoured. They are in order, and the same every time.
+std::vector<std::size_t> spread_sample(std::size_t total, std::size_t wanted);
 
 /// The L2 distance over the reference's L2 norm. `floor` is the least root mean square that the reference is taken
 /// to have, for results that may cancel to nearly nothing.
