@@ -39,7 +39,7 @@ endif()
 
 install(DIRECTORY benchmarks/sdk DESTINATION include/ridgeline COMPONENT sdk
     FILES_MATCHING PATTERN *.h
-    REGEX "(codecs|/tiff_file|/plan)\\.h$" EXCLUDE) # the SDK's own insides
+    REGEX "(codecs|/hdf5_dataset|/tiff_file|/plan)\\.h$" EXCLUDE) # the SDK's own insides
 install(DIRECTORY examples DESTINATION share/doc/ridgeline COMPONENT sdk PATTERN build EXCLUDE)
 write_basic_package_version_file(RidgelineConfigVersion.cmake COMPATIBILITY SameMajorVersion)
 install(EXPORT RidgelineTargets NAMESPACE Ridgeline:: DESTINATION lib/cmake/Ridgeline COMPONENT sdk)

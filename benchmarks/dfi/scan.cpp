@@ -139,6 +139,8 @@ void Scan::read_in_chunks(std::size_t chunk) {
 }
 
 void Scan::inspect_file(Task& task) {
+    for (const QString& remark : std::as_const(file_.remarks))
+        task.note(remark);
     // A sum of sinograms is a sinogram, with less noise; and one slice alone may show only air.
     const std::size_t pages = file_.data->shape().pages;
     const std::set<std::size_t> samples{pages / 4, pages / 2, pages * 3 / 4};

@@ -36,6 +36,7 @@ add_library(ridgeline-sdk SHARED
     fft/vkfft.cpp
     formats/cfl.cpp
     formats/complex_stack.cpp
+    formats/hdf5_dataset.cpp
     formats/image.cpp
     formats/image_writer.cpp
     formats/jpeg.cpp

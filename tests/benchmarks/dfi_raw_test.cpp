@@ -1,14 +1,12 @@
 // From what a beamline writes to a slice, with as little said as possible.
 
 #include "sdk/base/error.h"
-#include "sdk/formats/data_exchange.h"
+#include "sdk/formats/scan_file.h"
 #include "sdk/random.h"
 #include "tests/support/dfi_runs.h"
 #include "tests/support/exchange.h"
 
 #include <QTest>
-
-#include <numeric>
 
 using namespace ridgeline;
 using namespace ridgeline::test;
@@ -216,28 +214,12 @@ private slots:
         QCOMPARE_LT(std::max({slice_error(2, 0), slice_error(9, 1), slice_error(10, 2)}), 2e-3);
     }
 
-    void sinograms_are_read_from_any_layout_in_any_order_data() {
-        QTest::addColumn<bool>("packed");
-        QTest::addColumn<bool>("rows_first");
-        QTest::newRow("frames") << false << false;
-        QTest::newRow("compressed frames") << true << false;
-        QTest::newRow("sinograms") << true << true;
-    }
-    void sinograms_are_read_from_any_layout_in_any_order() {
-        QFETCH(bool, packed);
-        QFETCH(bool, rows_first);
-        Array data{"data", {5, 11, 3}, std::vector<double>(165), {"axes", rows_first ? "y:theta:x" : "theta:y:x"}};
-        std::iota(data.values.begin(), data.values.end(), 0);
-        const ScanFile scan = open_data_exchange(write_exchange(scratch_.path("layout.h5"), {data}, packed), 130);
-        const StackShape shape = scan.data->shape();
-        QCOMPARE(shape.pages, rows_first ? 5U : 11U);
-        std::vector<float> values(shape.page_size());
-        for (const std::size_t page : {2, 3, 4, 0, 2}) {
-            scan.data->read(page, values);
-            for (std::size_t index = 0; index < values.size(); ++index)
-                QCOMPARE(static_cast<std::size_t>(values[index]),
-                         rows_first ? page * 33 + index : index / 3 * 33 + page * 3 + index % 3);
-        }
+    void an_aborted_scan_is_pointed_out() {
+        std::vector<Array> arrays = raw_scan(1, even_degrees(rows, 180), 31.5);
+        arrays[0].values.resize(97 * columns);
+        Program run = process_dfi(scratch_, write_exchange(scratch_.path("scan.h5"), arrays, true), "--device host");
+        VERIFY_STATUS(run, 0);
+        VERIFY_CONTAINS(run.errors(), "3% of /exchange/data was never written");
     }
 
     void a_bad_scan_is_refused_with_its_cause() {

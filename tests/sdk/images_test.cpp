@@ -114,6 +114,10 @@ private slots:
             small_tiff(8, PHOTOMETRIC_SEPARATED, bytes_of({255, 0, 0, 0, 0, 255, 0, 0, 0, 0, 255, 0, 0, 0, 0, 255}),
                        {{TIFFTAG_SAMPLESPERPIXEL, 4}}),
             {0, 255, 255, 0, 255, 0, 255, 0, 255, 255, 0, 0});
+        row("turned-inks.tif",
+            small_tiff(8, PHOTOMETRIC_SEPARATED, bytes_of({255, 0, 0, 0, 0, 255, 0, 0, 0, 0, 255, 0, 0, 0, 0, 255}),
+                       {{TIFFTAG_SAMPLESPERPIXEL, 4}, {TIFFTAG_ORIENTATION, ORIENTATION_RIGHTTOP}}),
+            {255, 0, 0, 255, 255, 255, 0, 0, 0, 255, 0, 255});
         std::vector<quint16> tile(std::size_t{16} * 16 * 3);
         std::iota(tile.begin(), tile.end(), 40000);
         row("big-endian-tiled-bigtiff.tif",

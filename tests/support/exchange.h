@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <array>
+#include <functional>
 #include <vector>
 
 namespace ridgeline::test {
@@ -17,9 +18,10 @@ struct Array {
     std::vector<hsize_t> lengths;
     std::vector<double> values;
     std::pair<const char*, QByteArray> attribute{};
+    std::function<void(hid_t creation, hid_t space)> arrange{};
 };
 
-/// With `packed`, each frame is one compressed chunk, as cameras write them.
+/// With `packed`, each frame is one compressed chunk, as cameras write them. Frames without values stay unwritten.
 inline QString write_exchange(const QString& path, const std::vector<Array>& arrays, bool packed = false) {
     const hid_t file = H5Fcreate(QFile::encodeName(path), H5F_ACC_TRUNC, H5P_DEFAULT, H5P_DEFAULT);
     const hid_t group = H5Gcreate2(file, "exchange", H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT);
@@ -32,10 +34,17 @@ inline QString write_exchange(const QString& path, const std::vector<Array>& arr
             H5Pset_chunk(creation, 3, std::array<hsize_t, 3>{1, array.lengths[1], array.lengths[2]}.data());
             H5Pset_deflate(creation, 1);
         }
+        if (array.arrange)
+            array.arrange(creation, space);
         const hid_t set =
             open.emplace_back(H5Dcreate2(group, array.name, H5T_IEEE_F64BE, space, H5P_DEFAULT, creation, H5P_DEFAULT));
-        if (!array.values.empty())
-            H5Dwrite(set, H5T_NATIVE_DOUBLE, H5S_ALL, H5S_ALL, H5P_DEFAULT, array.values.data());
+        if (!array.values.empty()) {
+            std::vector<hsize_t> given = array.lengths;
+            given[0] =
+                std::min<hsize_t>(given[0], given[0] * array.values.size() / H5Sget_simple_extent_npoints(space));
+            H5Sselect_hyperslab(space, H5S_SELECT_SET, std::array<hsize_t, 3>{}.data(), nullptr, given.data(), nullptr);
+            H5Dwrite(set, H5T_NATIVE_DOUBLE, space, space, H5P_DEFAULT, array.values.data());
+        }
         if (array.attribute.first != nullptr) {
             const hid_t text = open.emplace_back(H5Tcopy(H5T_C_S1));
             H5Tset_size(text, array.attribute.second.size());

@@ -1,112 +1,30 @@
 #include "sdk/formats/data_exchange.h"
 
 #include "sdk/base/error.h"
+#include "sdk/formats/hdf5_dataset.h"
 
 #include <QDir>
 #include <QStandardPaths>
 #include <QTemporaryFile>
-
-#include <hdf5.h>
 
 #include <array>
 
 namespace ridgeline {
 namespace {
 
-/// Owns any HDF5 identifier.
-class Handle {
-public:
-    explicit Handle(hid_t id) : id_(id) {}
-    ~Handle() {
-        if (valid())
-            H5Idec_ref(id_);
-    }
-    Q_DISABLE_COPY_MOVE(Handle)
-
-    bool valid() const { return id_ >= 0; }
-    operator hid_t() const { return id_; }
-
-private:
-    hid_t id_;
-};
-
-/// HDF5 prints its errors unless told not to, on each thread.
-void silence_hdf5() {
-    H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
-}
-
-/// The innermost cause of the call that has just failed.
-QString hdf5_complaint() {
-    QString innermost;
-    const auto keep_first = [](unsigned depth, const H5E_error2_t* error, void* kept) -> herr_t {
-        if (depth == 0)
-            *static_cast<QString*>(kept) = QString::fromUtf8(error->desc).simplified();
-        return 0;
-    };
-    H5Ewalk2(H5E_DEFAULT, H5E_WALK_UPWARD, keep_first, &innermost);
-    return innermost;
-}
-
-QString text_attribute(hid_t object, const char* name) {
-    const Handle attribute(H5Aopen(object, name, H5P_DEFAULT));
-    const Handle type(H5Aget_type(attribute));
-    if (H5Tget_class(type) != H5T_STRING || H5Sget_simple_extent_npoints(Handle(H5Aget_space(attribute))) != 1)
-        return {};
-    if (H5Tis_variable_str(type) <= 0) {
-        QByteArray text(static_cast<qsizetype>(H5Tget_size(type)), '\0');
-        return H5Aread(attribute, type, text.data()) < 0 ? QString() : QString::fromUtf8(text.constData());
-    }
-    char* allocated = nullptr;
-    H5Aread(attribute, type, &allocated);
-    QString text = QString::fromUtf8(allocated);
-    H5free_memory(allocated);
-    return text;
-}
-
-/// A dataset of real numbers under /exchange.
-class Dataset {
-public:
-    Dataset(hid_t file, QString path, const QString& name)
-        : path_(std::move(path)), name_("/exchange/" + name),
-          id_(H5Dopen2(file, name_.toUtf8().constData(), H5P_DEFAULT)) {
-        if (!id_.valid())
-            fail("is missing, or cannot be opened");
-        if (const H5T_class_t kind = H5Tget_class(Handle(H5Dget_type(id_))); kind != H5T_INTEGER && kind != H5T_FLOAT)
-            fail("does not hold real numbers");
-        const Handle space(H5Dget_space(id_));
-        lengths_.resize(std::max(H5Sget_simple_extent_ndims(space), 0));
-        H5Sget_simple_extent_dims(space, lengths_.data(), nullptr);
-    }
-
-    hid_t id() const { return id_; }
-    const std::vector<hsize_t>& lengths() const { return lengths_; }
-    bool empty() const {
-        const Handle creation(H5Dget_create_plist(id_));
-        const bool elsewhere = H5Pget_layout(creation) == H5D_VIRTUAL || H5Pget_external_count(creation) > 0;
-        return std::ranges::count(lengths_, 0) > 0 || (!elsewhere && H5Dget_storage_size(id_) == 0);
-    }
-
-    [[noreturn]] void fail(const QString& cause) const {
-        throw InputError(path_, "the dataset " + name_ + ' ' + cause);
-    }
-
-private:
-    QString path_;
-    QString name_;
-    Handle id_;
-    std::vector<hsize_t> lengths_;
-};
+using hdf5::Dataset;
+using hdf5::Handle;
 
 /// Frames of a detector, turned so that a page is one detector row in every frame.
 class FrameReader final : public StackReader {
 public:
     FrameReader(hid_t file, const QString& path, const QString& name, std::size_t slab_bytes)
-        : dataset_(file, path, name), slab_bytes_(slab_bytes) {
+        : dataset_(file, path, "/exchange/" + name), slab_bytes_(slab_bytes) {
         const std::vector<hsize_t>& lengths = dataset_.lengths();
         rank_ = lengths.size();
         if (rank_ != 3 && (rank_ != 2 || name == "data")) // a flat or a dark may be one frame
             dataset_.fail(QString("has %1 dimensions, where angle, row and column are needed").arg(rank_));
-        rows_first_ = rank_ == 3 && text_attribute(dataset_.id(), "axes").startsWith("y:");
+        rows_first_ = rank_ == 3 && dataset_.text_attribute("axes").startsWith("y:");
         const std::size_t row_axis = rows_first_ ? 0 : rank_ - 2;
         shape_ = {lengths[row_axis], rank_ == 2 ? 1 : lengths[1 - row_axis], lengths.back()};
 
@@ -143,7 +61,7 @@ public:
 
 private:
     void read_block(std::size_t first_page, std::size_t pages, std::size_t first_frame, std::size_t frames) {
-        silence_hdf5();
+        hdf5::silence();
         std::array<hsize_t, 3> start{first_frame, first_page, 0};
         std::array<hsize_t, 3> count{frames, pages, shape_.width};
         if (rows_first_) {
@@ -155,8 +73,7 @@ private:
         const Handle in_memory(H5Screate_simple(static_cast<int>(rank_), &count[skipped], nullptr));
         H5Sselect_hyperslab(in_file, H5S_SELECT_SET, &start[skipped], nullptr, &count[skipped], nullptr);
         block_.resize(pages * frames * shape_.width);
-        if (H5Dread(dataset_.id(), H5T_NATIVE_FLOAT, in_memory, in_file, H5P_DEFAULT, block_.data()) < 0)
-            dataset_.fail(QString("cannot be read (%1)").arg(hdf5_complaint()));
+        dataset_.read(H5T_NATIVE_FLOAT, in_memory, in_file, block_.data());
     }
 
     /// Reads from a copy in page order, which one pass over the frames makes.
@@ -219,30 +136,23 @@ private:
 };
 
 AngleList read_theta(hid_t file, const QString& path, std::size_t frames) {
-    const Dataset theta(file, path, "theta");
+    const Dataset theta(file, path, "/exchange/theta");
     const hssize_t count = H5Sget_simple_extent_npoints(Handle(H5Dget_space(theta.id())));
     if (count != static_cast<hssize_t>(frames))
         theta.fail(QString("has %1 angles for %2 projections").arg(count).arg(frames));
-    AngleList list{std::vector<double>(frames), text_attribute(theta.id(), "units")};
-    if (H5Dread(theta.id(), H5T_NATIVE_DOUBLE, H5S_ALL, H5S_ALL, H5P_DEFAULT, list.values.data()) < 0)
-        theta.fail(QString("cannot be read (%1)").arg(hdf5_complaint()));
+    AngleList list{std::vector<double>(frames), theta.text_attribute("units")};
+    theta.read(H5T_NATIVE_DOUBLE, H5S_ALL, H5S_ALL, list.values.data());
     return list;
 }
 
 } // namespace
 
 ScanFile open_data_exchange(const QString& path, std::size_t slab_bytes) {
-    silence_hdf5();
-    const Handle access(H5Pcreate(H5P_FILE_ACCESS));
-    H5Pset_file_locking(access, false, true); // locks fail on many network file systems, and nothing is written
-    // Each dataset keeps the file open for as long as it needs it.
-    const Handle file(H5Fopen(QFile::encodeName(path).constData(), H5F_ACC_RDONLY, access));
-    if (!file.valid())
-        throw InputError(path, QString("it is no HDF5 file, or is damaged or cut off (%1)").arg(hdf5_complaint()));
+    const Handle file = hdf5::open_file(path);
     // Beamlines leave empty datasets for what they did not take.
     const auto has = [&](const QByteArray& name) {
         return H5Lexists(file, ("/exchange/" + name).constData(), H5P_DEFAULT) > 0 &&
-               !Dataset(file, path, name).empty();
+               !Dataset(file, path, "/exchange/" + name).empty();
     };
 
     ScanFile scan{std::make_unique<FrameReader>(file, path, "data", slab_bytes)};
@@ -262,6 +172,13 @@ ScanFile open_data_exchange(const QString& path, std::size_t slab_bytes) {
     }
     if (has("theta"))
         scan.angles = read_theta(file, path, shape.height);
+    for (const char* name : {"data", "data_white", "theta"})
+        if (const double share = has(name) ? Dataset(file, path, QString("/exchange/") + name).unwritten_share() : 0;
+            share > 0)
+            scan.remarks.append(
+                QString("%1% of /exchange/%2 was never written, as when frames are dropped or a scan is aborted")
+                    .arg(100 * share, 0, 'g', 2)
+                    .arg(name));
     return scan;
 }
 

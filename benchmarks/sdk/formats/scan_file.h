@@ -2,6 +2,8 @@
 
 #include "sdk/formats/stack.h"
 
+#include <QStringList>
+
 #include <vector>
 
 namespace ridgeline {
@@ -19,6 +21,7 @@ struct ScanFile {
     std::unique_ptr<StackReader> flats;
     std::unique_ptr<StackReader> darks;
     AngleList angles;
+    QStringList remarks; ///< faults of the file that do not stop its reading
 };
 
 /// Opens Data Exchange HDF5, a folder of TIFFs in the natural order of their names, or whatever open_stack reads.

@@ -95,6 +95,8 @@ void TiffFile::require_data(std::size_t page) const {
     for (std::uint32_t block = 0; block < blocks; ++block) {
         const std::uint64_t offset = TIFFGetStrileOffset(tiff, block);
         const std::uint64_t size = TIFFGetStrileByteCount(tiff, block);
+        if (size == 0 && offset == 0)
+            fail(QString("parts of page %1 were never written: the file is sparse, or cut off").arg(page));
         if (size == 0 || offset > file_size || size > file_size - offset)
             fail(QString("the file is cut off within page %1").arg(page));
         stored += static_cast<double>(size);

@@ -10,9 +10,9 @@ namespace {
 Image read_converted_tiff(const QString& path, TiffFile& file) {
     Image image = blank_image(path, file.width(), file.height(), 3);
     std::vector<std::uint32_t> pixels(image.pixels());
-    // Asking for the file's own orientation leaves the rows as they are stored.
-    if (TIFFReadRGBAImageOriented(file.handle(), image.width, image.height, pixels.data(),
-                                  file.tag<std::uint16_t>(TIFFTAG_ORIENTATION), 1) == 0)
+    // Asking for the file's own corner leaves the rows as they are stored. libtiff takes the first four orientations.
+    const int corner = (std::clamp<int>(file.tag<std::uint16_t>(TIFFTAG_ORIENTATION), 1, 8) - 1) % 4 + 1;
+    if (TIFFReadRGBAImageOriented(file.handle(), image.width, image.height, pixels.data(), corner, 1) == 0)
         file.fail("its colours cannot be read");
     for (std::size_t channel = 0; channel < 3; ++channel)
         std::ranges::transform(pixels, image.plane(channel).begin(),

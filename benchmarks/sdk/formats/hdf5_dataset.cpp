@@ -1,0 +1,163 @@
+#include "sdk/formats/hdf5_dataset.h"
+
+#include "sdk/base/error.h"
+
+#include <QDir>
+#include <QSet>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+namespace ridgeline::hdf5 {
+namespace {
+
+/// The name of the file or of the dataset behind one part of a virtual dataset.
+QByteArray source_name(ssize_t (*get)(hid_t, std::size_t, char*, std::size_t), hid_t creation, std::size_t part) {
+    QByteArray name(std::max<ssize_t>(get(creation, part, nullptr, 0), 0), '\0');
+    get(creation, part, name.data(), name.size() + 1);
+    return name;
+}
+
+/// Where HDF5 looks for a source. An absolute name that is not there counts as its last part alone.
+QStringList places_of(const QString& source, const QString& referrer) {
+    if (source == ".")
+        return {referrer};
+    const QString relative = QDir::isAbsolutePath(source) ? QFileInfo(source).fileName() : source;
+    const QFileInfo file(referrer);
+    QStringList places{source, relative};
+    QStringList folders = qEnvironmentVariable("HDF5_VDS_PREFIX").split(':', Qt::SkipEmptyParts);
+    folders << file.absolutePath() << file.canonicalPath();
+    for (QString& folder : folders)
+        places.append(QDir(folder.replace("${ORIGIN}", file.absolutePath())).filePath(relative));
+    return places;
+}
+
+} // namespace
+
+void silence() {
+    H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
+}
+
+QString complaint() {
+    QString innermost;
+    const auto keep_first = [](unsigned depth, const H5E_error2_t* error, void* kept) -> herr_t {
+        if (depth == 0)
+            *static_cast<QString*>(kept) = QString::fromUtf8(error->desc).simplified();
+        return 0;
+    };
+    H5Ewalk2(H5E_DEFAULT, H5E_WALK_UPWARD, keep_first, &innermost);
+    return innermost;
+}
+
+Handle open_file(const QString& path) {
+    silence();
+    const Handle access(H5Pcreate(H5P_FILE_ACCESS));
+    H5Pset_file_locking(access, false, true); // locks fail on many network file systems, and nothing is written
+    const hid_t file = H5Fopen(QFile::encodeName(path).constData(), H5F_ACC_RDONLY, access);
+    if (file < 0)
+        throw InputError(path, QString("it is no HDF5 file, or is damaged or cut off (%1)").arg(complaint()));
+    return Handle(file);
+}
+
+Dataset::Dataset(hid_t file, QString path, QString name)
+    : path_(std::move(path)), name_(std::move(name)), id_(open(file)), creation_(H5Dget_create_plist(id_)) {
+    if (const H5T_class_t kind = H5Tget_class(Handle(H5Dget_type(id_))); kind != H5T_INTEGER && kind != H5T_FLOAT)
+        fail("does not hold real numbers");
+    if (H5Pget_layout(creation_) == H5D_VIRTUAL)
+        require_sources();
+    const Handle space(H5Dget_space(id_));
+    lengths_.resize(std::max(H5Sget_simple_extent_ndims(space), 0));
+    H5Sget_simple_extent_dims(space, lengths_.data(), nullptr);
+}
+
+hid_t Dataset::open(hid_t file) const {
+    const Handle access(H5Pcreate(H5P_DATASET_ACCESS));
+    H5Pset_efile_prefix(access, "${ORIGIN}"); // or raw files beside this one are sought in the working folder
+    const hid_t dataset = H5Dopen2(file, name_.toUtf8().constData(), access);
+    if (dataset < 0)
+        fail(QString("is missing, or cannot be opened (%1)").arg(complaint()));
+    return dataset;
+}
+
+// HDF5 passes over a source that it cannot open, and gives the fill value in its place.
+void Dataset::require_sources() const {
+    QByteArray referrer(std::max<ssize_t>(H5Fget_name(id_, nullptr, 0), 0),
+                        '\0'); // a link may have led to another file
+    H5Fget_name(id_, referrer.data(), referrer.size() + 1);
+    std::size_t parts = 0;
+    H5Pget_virtual_count(creation_, &parts);
+    QSet<QByteArray> found;
+    for (std::size_t part = 0; part < parts; ++part) {
+        const QByteArray file = source_name(H5Pget_virtual_filename, creation_, part);
+        const QByteArray dataset = source_name(H5Pget_virtual_dsetname, creation_, part);
+        const QByteArray both = file + ':' + dataset;
+        if (found.contains(both) || both.contains('%')) // numbered sources end the dataset where they end
+            continue;
+        const QStringList places = places_of(QFile::decodeName(file), QFile::decodeName(referrer));
+        const auto place = std::ranges::find_if(places, [](const QString& path) { return QFile::exists(path); });
+        if (place == places.end())
+            fail(QString("is virtual, and its source file %1 is missing").arg(QFile::decodeName(file)));
+        if (!Handle(H5Dopen2(open_file(*place), dataset.constData(), H5P_DEFAULT)).valid())
+            fail(QString("is virtual, and its source %1 has no dataset %2").arg(*place, QString::fromUtf8(dataset)));
+        found.insert(both);
+    }
+}
+
+QString Dataset::text_attribute(const char* name) const {
+    const Handle attribute(H5Aopen(id_, name, H5P_DEFAULT));
+    const Handle type(H5Aget_type(attribute));
+    if (H5Tget_class(type) != H5T_STRING || H5Sget_simple_extent_npoints(Handle(H5Aget_space(attribute))) != 1)
+        return {};
+    if (H5Tis_variable_str(type) <= 0) {
+        QByteArray text(static_cast<qsizetype>(H5Tget_size(type)), '\0');
+        return H5Aread(attribute, type, text.data()) < 0 ? QString() : QString::fromUtf8(text.constData());
+    }
+    char* allocated = nullptr;
+    H5Aread(attribute, type, &allocated);
+    QString text = QString::fromUtf8(allocated);
+    H5free_memory(allocated);
+    return text;
+}
+
+bool Dataset::empty() const {
+    const bool elsewhere = H5Pget_layout(creation_) == H5D_VIRTUAL || H5Pget_external_count(creation_) > 0;
+    return std::ranges::count(lengths_, 0) > 0 || (!elsewhere && H5Dget_storage_size(id_) == 0);
+}
+
+double Dataset::unwritten_share() const {
+    std::vector<hsize_t> chunk(lengths_.size());
+    hsize_t written = 0;
+    if (H5Pget_layout(creation_) != H5D_CHUNKED ||
+        H5Pget_chunk(creation_, static_cast<int>(chunk.size()), chunk.data()) < 0 ||
+        H5Dget_num_chunks(id_, Handle(H5Dget_space(id_)), &written) < 0)
+        return 0;
+    double chunks = 1;
+    for (std::size_t axis = 0; axis < chunk.size(); ++axis)
+        chunks *= std::ceil(static_cast<double>(lengths_[axis]) / static_cast<double>(chunk[axis]));
+    return static_cast<double>(written) < chunks ? 1 - static_cast<double>(written) / chunks : 0;
+}
+
+void Dataset::read(hid_t type, hid_t in_memory, hid_t in_file, void* values) const {
+    if (H5Dread(id_, type, in_memory, in_file, H5P_DEFAULT, values) >= 0)
+        return;
+    // Of a filter that is not installed, HDF5 says only what went wrong in looking for it.
+    const QString cause = complaint();
+    for (int index = 0; index < H5Pget_nfilters(creation_); ++index) {
+        std::array<char, 64> name{};
+        const H5Z_filter_t filter =
+            H5Pget_filter2(creation_, index, nullptr, nullptr, nullptr, name.size(), name.data(), nullptr);
+        if (filter > 0 && H5Zfilter_avail(filter) <= 0)
+            fail(QString("needs the HDF5 filter %1 (%2), which is not installed; HDF5_PLUGIN_PATH names the folder of "
+                         "such filters")
+                     .arg(filter)
+                     .arg(name.front() == '\0' ? "unnamed" : QString::fromUtf8(name.data()).section(';', 0, 0)));
+    }
+    fail(QString("cannot be read (%1)").arg(cause));
+}
+
+void Dataset::fail(const QString& cause) const {
+    throw InputError(path_, "the dataset " + name_ + ' ' + cause);
+}
+
+} // namespace ridgeline::hdf5

@@ -1,0 +1,71 @@
+#pragma once
+
+// Inside the SDK: HDF5's objects, and what the library does not say by itself about a dataset that is not all there.
+
+#include <QString>
+
+#include <hdf5.h>
+
+#include <vector>
+
+namespace ridgeline::hdf5 {
+
+/// Owns any HDF5 identifier.
+class Handle {
+public:
+    explicit Handle(hid_t id) : id_(id) {}
+    ~Handle() {
+        if (valid())
+            H5Idec_ref(id_);
+    }
+    Q_DISABLE_COPY_MOVE(Handle)
+
+    bool valid() const { return id_ >= 0; }
+    operator hid_t() const { return id_; }
+
+private:
+    hid_t id_;
+};
+
+/// HDF5 prints its errors unless told not to, on each thread.
+void silence();
+
+/// The innermost cause of the call that has just failed.
+QString complaint();
+
+/// For reading. Each dataset keeps its file open for as long as it needs it.
+Handle open_file(const QString& path);
+
+/// A dataset of real numbers. Its faults throw InputError.
+class Dataset {
+public:
+    /// `path` is that of `file`.
+    Dataset(hid_t file, QString path, QString name);
+
+    hid_t id() const { return id_; }
+    const std::vector<hsize_t>& lengths() const { return lengths_; }
+    QString text_attribute(const char* name) const;
+
+    /// It has no elements, or none was ever written.
+    bool empty() const;
+
+    /// The share of its chunks that were never written. They read as the fill value, with no error.
+    double unwritten_share() const;
+
+    /// As H5Dread.
+    void read(hid_t type, hid_t in_memory, hid_t in_file, void* values) const;
+
+    [[noreturn]] void fail(const QString& cause) const;
+
+private:
+    hid_t open(hid_t file) const;
+    void require_sources() const;
+
+    QString path_;
+    QString name_;
+    Handle id_;
+    Handle creation_;
+    std::vector<hsize_t> lengths_;
+};
+
+} // namespace ridgeline::hdf5

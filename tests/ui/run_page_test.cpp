@@ -1,0 +1,190 @@
+// Drives the Run page of the real window.
+
+#include "app/results/result_reader.h"
+#include "tests/support/blobs.h"
+#include "tests/ui/window_fixture.h"
+#include "ui/widgets/picture_pane.h"
+
+#include <csignal>
+
+using namespace ridgeline;
+using namespace ridgeline::test;
+
+class RunPageTest : public WindowFixture {
+    Q_OBJECT
+
+private slots:
+    void shows_devices_under_their_platform_with_properties() {
+        auto& tree = find<QTreeView>("devices");
+        const QModelIndex platform = tree.model()->index(0, 0);
+        QCOMPARE(platform.data().toString(), "Portable Computing Language");
+        QCOMPARE(tree.model()->rowCount(platform), 2);
+        const QModelIndex second = tree.model()->index(1, 0, platform);
+        QTest::mouseClick(tree.viewport(), Qt::LeftButton, {}, tree.visualRect(second).center());
+        const auto& properties = find<QTextEdit>("properties");
+        QVERIFY(properties.isVisible());
+        VERIFY_CONTAINS(properties.toPlainText(), second.data().toString());
+        VERIFY_CONTAINS(properties.toPlainText(), "Compute units");
+        QCOMPARE(window_->size(), QSize(1280, 720));
+    }
+
+    void runs_both_benchmarks_on_both_devices_and_shows_chart_and_slice() {
+        const Scratch scratch;
+        tick_only({"flops"});
+        window_->run_page().use_input("dfi", scratch.write("scan.tif", blob_sinogram(64, even_degrees(100, 180), 30)));
+        type("dfi", {{"center", "30"}});
+        click("start");
+        QVERIFY(!idle());
+        QTRY_VERIFY_WITH_TIMEOUT(idle(), patience_ms);
+
+        QSet<QString> scored;
+        for (const ResultModel::Entry& entry : entries()) {
+            QVERIFY2(!is_failure(entry.result.status), qPrintable(entry.result.message));
+            if (entry.result.value)
+                scored.insert(entry.result.benchmark + entry.result.device_id);
+        }
+        QCOMPARE(scored.size(), 4);
+        QCOMPARE(entries().back().result.params["center"], "30");
+
+        // A run on several devices ends on the Compare page.
+        QVERIFY(window_->compare_page().isVisible());
+        QCOMPARE(window_->compare_page().standings().contenders().size(), 2U);
+        VERIFY_CONTAINS(find<QLabel>("basis").text(), "flops, dfi");
+        for (int view = 0; view < find<QTabWidget>("views").count(); ++view)
+            find<QTabWidget>("views").setCurrentIndex(view);
+        QCOMPARE(find<QTreeView>("side-by-side").model()->columnCount(), 3);
+        QCOMPARE(figure("overview").bars.size(), 2U);
+        QVERIFY(figure("stages").bars.size() >= 10 && figure("curves").series.size() == 2 && !figure("roofs").empty());
+        window_->compare_page().export_report(scratch.path("r.html"));
+        VERIFY_CONTAINS(read_file(scratch.path("r.html")), "data:image/png;base64,iVBOR");
+        auto& overview = static_cast<FigureView&>(find<QWidget>("overview"));
+        overview.export_figure(scratch.path("c.png"));
+        overview.export_figure(scratch.path("c.pdf"));
+        QVERIFY(QImage(scratch.path("c.png")).width() > 1000 && read_file(scratch.path("c.pdf")).startsWith("%PDF"));
+        QCOMPARE(read_results(history_files().at(0)).results.size(), entries().size());
+
+        window_->show_page(window_->run_page());
+        const auto& chart = find<QCustomPlot>("chart");
+        QTRY_VERIFY_WITH_TIMEOUT(
+            chart.graphCount() == 2 && chart.graph(1)->dataCount() == entries().back().result.samples, patience_ms);
+        QCOMPARE(chart.yAxis->label(), "slices/s");
+        const auto* slice = window_->run_page().findChild<PictureView*>();
+        QVERIFY(slice->isVisible());
+        QCOMPARE(slice->image().size(), QSize(64, 64));
+
+        find<QTabWidget>("charts").setCurrentIndex(1);
+        QVERIFY(find<QCustomPlot>("roofline").isVisible());
+        QCOMPARE(find<QCustomPlot>("roofline").graphCount(), 6); // a roof, a sweep and workloads for each device
+
+        window_->run_page().export_results(scratch.path("r.csv"));
+        QCOMPARE(parse_csv(read_file(scratch.path("r.csv"))).size(), entries().size());
+    }
+
+    void the_preview_follows_an_iteration_as_it_converges() {
+        tick_only({"mri-tv"});
+        type("mri-tv", {{"size", "32"}, {"inner", "4"}, {"outer", "2"}});
+        click("start");
+        QTRY_VERIFY_WITH_TIMEOUT(idle(), patience_ms);
+        window_->show_page(window_->run_page());
+        const QString last = entries().back().preview.back().caption;
+        VERIFY_CONTAINS(last, "PSNR");
+        QCOMPARE_GT(entries().back().preview_number, 2 * entries().size());
+        const auto shows_last = [&](const QLabel* label) { return label->isVisible() && label->text() == last; };
+        QTRY_VERIFY_WITH_TIMEOUT(std::ranges::any_of(window_->findChildren<QLabel*>(), shows_last), patience_ms);
+    }
+
+    void draws_a_curve_with_a_point_for_each_size() {
+        tick_only({"transfer"});
+        type("transfer", {{"size", "4K,16K,64K"}});
+        click("start");
+        QTRY_VERIFY_WITH_TIMEOUT(idle(), patience_ms);
+        const auto& chart = find<QCustomPlot>("chart");
+        QTRY_VERIFY_WITH_TIMEOUT(chart.graphCount() == 2 && chart.graph(1)->dataCount() == 3 &&
+                                     chart.graph(1)->dataMainValue(2) == entries().back().result.value,
+                                 patience_ms);
+        QCOMPARE(chart.graph(1)->dataMainKey(2), 65536.0);
+        QCOMPARE(chart.xAxis->scaleType(), QCPAxis::stLogarithmic);
+    }
+
+    void stop_ends_a_hung_driver_and_the_next_run_works() {
+        qputenv("RIDGELINE_FAULT", "hang");
+        tick_only({"flops"});
+        click("start");
+        QTRY_VERIFY_WITH_TIMEOUT(find<QLabel>("status").text().endsWith("tuning") ||
+                                     find<QLabel>("status").text().endsWith("warming up"),
+                                 patience_ms);
+        click("stop");
+        QCOMPARE(entries().size(), 1U);
+        QCOMPARE(entries()[0].result.status, Status::cancelled);
+        QTRY_VERIFY_WITH_TIMEOUT(idle(), patience_ms);
+
+        qunsetenv("RIDGELINE_FAULT");
+        click("start");
+        QTRY_VERIFY_WITH_TIMEOUT(entries().at(0).result.status == Status::ok, patience_ms);
+    }
+
+    void a_killed_worker_costs_one_row_whose_log_is_a_click_away() {
+        qputenv("RIDGELINE_FAULT", "hang,trace");
+        tick_only({"flops"});
+        click("start");
+        QTRY_VERIFY_WITH_TIMEOUT(find<QLabel>("status").text().contains(QRegularExpression("tuning|warming")),
+                                 patience_ms);
+        QVERIFY(find<QLabel>("time-left").text().endsWith("left"));
+        qunsetenv("RIDGELINE_FAULT");
+        const QString children = QString("/proc/self/task/%1/children").arg(QCoreApplication::applicationPid());
+        for (const QByteArray& child : read_file(children).simplified().split(' '))
+            if (child.toInt() > 0)
+                kill(child.toInt(), SIGKILL);
+        QTRY_VERIFY_WITH_TIMEOUT(entries().size() > 1 && entries()[1].result.status == Status::ok, patience_ms);
+        QVERIFY(entries()[0].result.status == Status::crashed && !entries()[0].result.value);
+
+        auto& table = find<QTreeView>("results");
+        VERIFY_CONTAINS(table.model()->index(0, ResultModel::status_column).data().toString(), "signal 9");
+        table.setCurrentIndex(table.model()->index(0, 0));
+        emit table.doubleClicked(table.currentIndex());
+        VERIFY_CONTAINS(window_->findChildren<QPlainTextEdit*>("log-text").back()->toPlainText(), "signal 9");
+    }
+
+    void the_copied_command_makes_the_same_run() {
+        const Scratch scratch;
+        tick_only({"flops"});
+        window_->run_page().use_input("dfi", scratch.write("it's.tif", blob_sinogram(64, even_degrees(100, 180), 30)));
+        type("dfi", {{"center", "30"}});
+        click("copy");
+        QProcess shell;
+        shell.start("sh", {"-c", R"(ridgeline() { printf '%s\n' "$@"; }; )" + QGuiApplication::clipboard()->text()});
+        QVERIFY(shell.waitForFinished());
+        QCOMPARE(QString::fromUtf8(shell.readAll()).replace('\n', '|'),
+                 "run|flops|--preset|quick|--set|flops.width=2|--set|flops.lanes=1|--set|flops.steps=9|"
+                 "run|dfi|--preset|quick|--input|" +
+                     scratch.path("it's.tif") + "|--set|dfi.center=30|");
+    }
+
+    void a_bad_setting_or_file_is_explained_and_starts_nothing() {
+        const Scratch scratch;
+        type("dfi", {{"batch", "9"}});
+        VERIFY_CONTAINS(find<QLabel>("mistake", "dfi").text(), "from 1 to 8");
+        click("start");
+        VERIFY_CONTAINS(complaint(), "from 1 to 8");
+
+        find<QLineEdit>("batch", "dfi").clear();
+        window_->run_page().use_input("dfi", scratch.write("empty.tif", ""));
+        click("start");
+        QTRY_VERIFY_WITH_TIMEOUT(idle(), patience_ms);
+        VERIFY_CONTAINS(complaint(), "empty.tif: the file is empty");
+        QVERIFY(entries().empty());
+    }
+
+    void a_preset_moves_defaults_and_keeps_what_was_typed() {
+        type("dfi", {{"projections", "77"}});
+        find<QComboBox>("preset").setCurrentText("Full");
+        QCOMPARE(find<QLineEdit>("size", "dfi").placeholderText(), "2048");
+        QCOMPARE(find<QLineEdit>("projections", "dfi").text(), "77");
+    }
+};
+
+std::unique_ptr<QObject> ridgeline::test::run_page_test() {
+    return std::make_unique<RunPageTest>();
+}
+
+#include "run_page_test.moc"
