@@ -90,7 +90,8 @@ bool maps_without_copying(Device& device) {
         return false;
     const Buffer<char> buffer = device.input<char>(bytes);
     const cl::CommandQueue& queue = device.queue().handle();
-    for (int attempt = 0; attempt < 10; ++attempt) {
+    // A busy host delays most attempts, so there are many.
+    for (int attempt = 0; attempt < 100; ++attempt) {
         const Stopwatch stopwatch;
         queue.enqueueUnmapMemObject(
             buffer.handle(), queue.enqueueMapBuffer(buffer.handle(), CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, bytes));

@@ -96,6 +96,8 @@ private slots:
         row("corrupt", "wrong", "differs from the reference");
         row("full", "error", "CL_MEM_OBJECT_ALLOCATION_FAILURE");
         row("exhaust", "error", "CL_OUT_OF_RESOURCES");
+        row("old", "unsupported", "OpenCL 1.2 is needed, and the driver offers OpenCL 1.1");
+        row("absent", "unsupported", "not available");
     }
     void a_fault_is_an_unscored_row_and_the_next_device_runs() {
         QFETCH(QString, fault);
@@ -104,7 +106,7 @@ private slots:
         Program run = quick_run(QString("mri-q --device 0 --device host --set size=3 --set spiral=5") +
                                     (status == "timeout" ? " --timeout 4" : ""),
                                 with_fault(fault));
-        VERIFY_STATUS(run, 1);
+        VERIFY_STATUS(run, status == "unsupported" ? 0 : 1);
         QCOMPARE(statuses_of(run.rows()), QStringList({status, "ok scored"}));
         VERIFY_CONTAINS(run.rows()[0]["message"], message);
     }

@@ -6,6 +6,7 @@
 
 #include <QJsonArray>
 #include <QJsonDocument>
+#include <QRegularExpression>
 #include <QTest>
 
 using namespace ridgeline::test;
@@ -43,6 +44,31 @@ private slots:
         QCOMPARE(run.rows().size(), 4U);
         for (const Row& row : run.rows())
             QCOMPARE(row["status"] + row["value"], "wrong");
+    }
+
+    void only_a_mapping_that_moves_nothing_is_labelled_zero_copy() {
+        const QString arguments = "transfer --case upload-mapped --set size=4K";
+        VERIFY_CONTAINS(quick_run(arguments).rows().at(0)["message"], "zero-copy");
+        const Row staged = quick_run(arguments, with_fault("stage")).rows().at(0);
+        QCOMPARE(staged["status"], "ok");
+        QVERIFY(!staged["message"].contains("zero-copy"));
+    }
+
+    // Oclgrind's count of instructions stands in for time, which would grow with it.
+    void the_device_executes_every_operation_that_is_scored() {
+        Environment environment = with_oclgrind();
+        environment.insert(with_fault("cpu"));
+        environment["OCLGRIND_INST_COUNTS"] = "1";
+        const QRegularExpression calls(R"((\d+) - call _Z3fma)");
+        for (const int steps : {64, 192}) {
+            Program run(QProcess::splitCommand(QString("run flops --case fp32 --no-roof --preset quick --json - --set "
+                                                       "width=4 --set lanes=8 --set steps=%1")
+                                                   .arg(steps)),
+                        environment);
+            const QJsonValue row = QJsonDocument::fromJson(run.output())["results"][0];
+            QVERIFY2(row["flops"].toDouble() > 0, qPrintable(run.errors()));
+            QCOMPARE(calls.match(run.errors()).captured(1).toDouble() * 4 * 2, row["flops"].toDouble());
+        }
     }
 
     void a_workload_alone_has_the_roof_measured_first_and_kept() {

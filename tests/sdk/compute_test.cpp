@@ -104,6 +104,25 @@ private slots:
         QVERIFY(!CacheEntry("test", info_, "other key").load());
     }
 
+    // A library's own event covers only the last of its kernels.
+    void a_stage_spans_all_of_its_commands() {
+        Task task({});
+        Device device(info_, context_, task);
+        const auto buffer = device.output<cl_uint>(1U << 22U);
+        Queue& queue = device.queue();
+        cl::Event first;
+        cl::Event last;
+        const auto commands = [&] {
+            queue.handle().enqueueFillBuffer(buffer.handle(), 1U, 0, buffer.bytes(), nullptr, &first);
+            queue.handle().enqueueFillBuffer(buffer.handle(), 2U, 0, sizeof(cl_uint), nullptr, &last);
+        };
+        const std::vector<Stage> stages = queue.profile([&] { queue.stage("library", commands); }, task);
+        QCOMPARE(stages.size(), 1U);
+        const cl_ulong span =
+            last.getProfilingInfo<CL_PROFILING_COMMAND_END>() - first.getProfilingInfo<CL_PROFILING_COMMAND_START>();
+        QCOMPARE_GE(stages[0].seconds, static_cast<double>(span) * 1e-9);
+    }
+
     void both_libraries_give_the_transform_data() {
         QTest::addColumn<QString>("library");
         QTest::addColumn<int>("width");

@@ -13,6 +13,8 @@
 //   events, eons        gives event times that run backwards, or a million times too fast
 //   cpu, gpu            reports that device type
 //   small               reports a largest allocation of 3 MiB, and no images
+//   old, absent         reports OpenCL 1.1, or that the device is not available
+//   stage               takes 2 ms over each mapping, as a driver that copies would
 //   lose                loses every copy from the host to the device
 
 #define CL_TARGET_OPENCL_VERSION 300
@@ -97,6 +99,10 @@ cl_int device_property(cl_device_id device, cl_device_info name, size_t size, vo
         *static_cast<cl_bool*>(value) = CL_FALSE;
     if (name == CL_DEVICE_GLOBAL_MEM_CACHE_SIZE && value != nullptr && fault("modest"))
         *static_cast<cl_ulong*>(value) = 4U << 20U;
+    if (name == CL_DEVICE_VERSION && value != nullptr && fault("old"))
+        std::ranges::copy(std::string_view("OpenCL 1.1"), static_cast<char*>(value));
+    if (name == CL_DEVICE_AVAILABLE && value != nullptr && fault("absent"))
+        *static_cast<cl_bool*>(value) = CL_FALSE;
     if (name == CL_DEVICE_VENDOR_ID && value != nullptr && fault("coarse"))
         *static_cast<cl_uint*>(value) = 0; // VkFFT starts with tables for Intel's id, which PoCL may give
     return status;
@@ -162,6 +168,13 @@ cl_int write_buffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking, siz
     return driver->clEnqueueWriteBuffer(queue, buffer, blocking, offset, size, source, waits, wait_list, event);
 }
 
+void* map_buffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking, cl_map_flags flags, size_t offset,
+                 size_t size, cl_uint waits, const cl_event* wait_list, cl_event* event, cl_int* status) {
+    if (fault("stage"))
+        usleep(2000);
+    return driver->clEnqueueMapBuffer(queue, buffer, blocking, flags, offset, size, waits, wait_list, event, status);
+}
+
 } // namespace
 
 cl_int clGetLayerInfo(cl_layer_info param_name, size_t /*param_value_size*/, void* param_value,
@@ -187,6 +200,7 @@ cl_int clInitLayer(cl_uint /*num_entries*/, const cl_icd_dispatch* target_dispat
     layer.clCreateBuffer = create_buffer;
     layer.clEnqueueReadBuffer = read_buffer;
     layer.clEnqueueWriteBuffer = write_buffer;
+    layer.clEnqueueMapBuffer = map_buffer;
     *layer_dispatch_ret = &layer;
     *num_entries_ret = sizeof layer / sizeof(void*);
     return CL_SUCCESS;

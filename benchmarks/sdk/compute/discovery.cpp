@@ -2,6 +2,7 @@
 
 #include "sdk/base/error.h"
 
+#include <QRegularExpression>
 #include <QUuid>
 
 namespace ridgeline {
@@ -125,6 +126,22 @@ std::vector<cl::Device> devices_of(const cl::Platform& platform) {
     return found;
 }
 
+/// What the specification leaves to a device, and every kernel here takes for granted.
+void require_usable(const cl::Device& device, const DeviceInfo& info) {
+    const auto denies = [&](cl_device_info name) { return query<cl_bool>(device, name) == cl_bool{CL_FALSE}; };
+    // The loader passes a call that an older driver lacks on to a null pointer.
+    if (QRegularExpression(R"(^OpenCL 1\.[01]\b)").match(info.version).hasMatch())
+        throw Unsupported("OpenCL 1.2 is needed, and the driver offers " + info.version);
+    if (denies(CL_DEVICE_AVAILABLE))
+        throw Unsupported("the driver says that the device is not available");
+    if (denies(CL_DEVICE_COMPILER_AVAILABLE))
+        throw Unsupported("the driver has no compiler");
+    if (denies(CL_DEVICE_ENDIAN_LITTLE))
+        throw Unsupported("the device is big-endian");
+    if (tidy(device.getInfo<CL_DEVICE_PROFILE>()) == "EMBEDDED_PROFILE" && !info.has("cles_khr_int64"))
+        throw Unsupported("the device has no 64-bit integers");
+}
+
 } // namespace
 
 std::vector<DeviceInfo> discover_devices() {
@@ -143,11 +160,14 @@ std::vector<DeviceInfo> discover_devices() {
 }
 
 cl::Device find_device(const DeviceInfo& info) {
-    if (const auto all = platforms(); info.platform_index < std::ssize(all))
-        if (const auto devices = devices_of(all[info.platform_index]); info.device_index < std::ssize(devices))
-            if (tidy(devices[info.device_index].getInfo<CL_DEVICE_NAME>()) == info.name)
-                return devices[info.device_index];
-    throw Error(QString("the driver no longer lists %1").arg(info.name));
+    const auto all = platforms();
+    const auto devices =
+        info.platform_index < std::ssize(all) ? devices_of(all[info.platform_index]) : std::vector<cl::Device>();
+    if (info.device_index >= std::ssize(devices) ||
+        tidy(devices[info.device_index].getInfo<CL_DEVICE_NAME>()) != info.name)
+        throw Error(QString("the driver no longer lists %1").arg(info.name));
+    require_usable(devices[info.device_index], info);
+    return devices[info.device_index];
 }
 
 } // namespace ridgeline
