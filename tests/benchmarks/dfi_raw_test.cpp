@@ -3,6 +3,7 @@
 #include "sdk/base/error.h"
 #include "sdk/formats/scan_file.h"
 #include "sdk/random.h"
+#include "tests/support/arrays.h"
 #include "tests/support/dfi_runs.h"
 #include "tests/support/exchange.h"
 
@@ -247,6 +248,9 @@ private slots:
         for (const char* text :
              {"0\n1.5\n3", "\xEF\xBB\xBFScan 7\r\ntheta\r\n0\r\n\r\n1.5 # odd\r\n3;\r\n", "[0, 1.5, 3e0]"})
             QCOMPARE(read(text).values, std::vector<double>({0, 1.5, 3}));
+        QCOMPARE(read(npy_array("<f8", "3,", little_endian<double>({0, 1.5, 3}))).values,
+                 std::vector<double>({0, 1.5, 3}));
+        VERIFY_CONTAINS(thrown_by<InputError>([&] { read(npy_array("|u1", "2, 2", "abcd")); }), "several rows");
         QCOMPARE(read("angle (deg)\n0\n1\n").units, "deg");
         VERIFY_CONTAINS(thrown_by<InputError>([&] { read("0\n1,5\n3"); }), "line 2");
         VERIFY_CONTAINS(thrown_by<InputError>([&] { read("0\n1\nthree"); }), "line 3");

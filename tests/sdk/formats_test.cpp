@@ -1,4 +1,5 @@
 #include "sdk/base/error.h"
+#include "sdk/formats/image.h"
 #include "sdk/random.h"
 #include "tests/support/program.h"
 #include "tests/support/scratch.h"
@@ -58,6 +59,37 @@ void write_foreign_tiff(const QString& path, const StackShape& shape, const char
         TIFFWriteDirectory(tiff);
     }
     TIFFClose(tiff);
+}
+
+/// A page of 16-bit samples, with further tags that take one integer each.
+void append_page(TIFF* tiff, std::uint32_t width, std::vector<std::uint16_t> samples, const QMap<int, int>& tags = {}) {
+    TIFFSetField(tiff, TIFFTAG_IMAGEWIDTH, width);
+    TIFFSetField(tiff, TIFFTAG_IMAGELENGTH, std::uint32_t(samples.size() / width));
+    TIFFSetField(tiff, TIFFTAG_BITSPERSAMPLE, 16);
+    TIFFSetField(tiff, TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_MINISBLACK);
+    for (const auto [tag, value] : tags.asKeyValueRange())
+        TIFFSetField(tiff, tag, value);
+    TIFFWriteEncodedStrip(tiff, 0, samples.data(), std::ssize(samples) * 2);
+    TIFFWriteDirectory(tiff);
+}
+
+/// As ImageJ writes a large stack: one directory for a page of 2 x 1, its description, and then all samples.
+QByteArray one_directory_stack(const QByteArray& description, const std::vector<quint16>& samples) {
+    constexpr quint32 text_start = 100;
+    constexpr quint32 data_start = 200;
+    const QMap<quint32, quint32> tags{{256, 2},          {257, 1},          {258, 16}, {262, 1},
+                                      {270, text_start}, {273, data_start}, {279, 4}};
+    QByteArray bytes;
+    QDataStream stream(&bytes, QIODevice::WriteOnly); // big-endian
+    stream << quint16{0x4D4D} << quint16{42} << quint32{8} << quint16(tags.size());
+    for (const auto [tag, value] : tags.asKeyValueRange())
+        stream << quint16(tag) << quint16(tag == 270 ? TIFF_ASCII : TIFF_LONG)
+               << quint32(tag == 270 ? description.size() + 1 : 1) << value;
+    stream << quint32{0};
+    bytes = (bytes.leftJustified(text_start, '\0') + description).leftJustified(data_start, '\0');
+    for (const quint16 sample : samples)
+        bytes.append(static_cast<char>(sample >> 8U)).append(static_cast<char>(sample));
+    return bytes;
 }
 
 } // namespace
@@ -142,6 +174,35 @@ private slots:
         const StackShape shape{3, 21, 37};
         write_foreign_tiff(scratch_.path("b.tif"), shape, qPrintable(mode), compression, tiled);
         QCOMPARE(read_stack(scratch_.path("b.tif")).values, counting(shape).values);
+    }
+
+    void pages_that_only_the_description_lists_are_read() {
+        for (const char* description : {"ImageJ=1.54f\nimages=3\n", R"({"shape": [3, 1, 2], "truncated": true})"}) {
+            const QByteArray whole = one_directory_stack(description, {1, 2, 3, 4, 5, 600});
+            QCOMPARE(read_stack(scratch_.write("all.tif", whole)).values, std::vector<float>({1, 2, 3, 4, 5, 600}));
+            VERIFY_CONTAINS(read_image(scratch_.path("all.tif")).remark, "only the first page");
+            VERIFY_CONTAINS(thrown_by<InputError>([&] { open_stack(scratch_.write("cut.tif", whole.chopped(1))); }),
+                            "promises 3 pages, and it holds 2");
+        }
+    }
+
+    void thumbnails_are_passed_over() {
+        const QString path = scratch_.path("thumbnails.tif");
+        TIFF* tiff = TIFFOpen(QFile::encodeName(path), "w");
+        append_page(tiff, 1, {9}, {{TIFFTAG_SUBFILETYPE, FILETYPE_REDUCEDIMAGE}});
+        append_page(tiff, 2, {1, 2, 3, 4});
+        append_page(tiff, 1, {9}, {{TIFFTAG_SUBFILETYPE, FILETYPE_REDUCEDIMAGE}});
+        TIFFClose(tiff);
+        QCOMPARE(read_stack(path).values, std::vector<float>({1, 2, 3, 4}));
+        QCOMPARE(read_image(path).values, std::vector<float>({1, 2, 3, 4}));
+        QCOMPARE(read_image(path).remark, "");
+    }
+
+    void a_volume_within_one_page_is_refused() {
+        TIFF* tiff = TIFFOpen(QFile::encodeName(scratch_.path("deep.tif")), "w");
+        append_page(tiff, 2, {1, 2, 3, 4}, {{TIFFTAG_IMAGEDEPTH, 3}});
+        TIFFClose(tiff);
+        VERIFY_CONTAINS(thrown_by<InputError>([&] { open_stack(scratch_.path("deep.tif")); }), "a volume of 3 planes");
     }
 
     void a_file_cut_anywhere_is_refused_when_opened() {

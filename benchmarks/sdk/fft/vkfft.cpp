@@ -47,7 +47,8 @@ public:
         configuration.useLUT = tables ? 1 : 0;
         configuration.makeForwardPlanOnly = direction_ == Direction::forward ? 1 : 0;
         configuration.makeInversePlanOnly = direction_ == Direction::inverse ? 1 : 0;
-        // What is zero padding to a forward transform is output that an inverse one need not write.
+        // What is zero padding to a forward transform is output that an inverse one need not write. The block's
+        // end is exclusive, though VkFFT's guide stops its range at the last index.
         for (std::size_t axis = 0; axis < configuration.FFTdim; ++axis) {
             if (direction_ == Direction::inverse && shape.kept != 0 && shape.kept < configuration.size[axis]) {
                 configuration.performZeropadding[axis] = 1;

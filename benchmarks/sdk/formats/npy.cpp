@@ -23,12 +23,12 @@ enum Parts : std::size_t { real_parts = 1, complex_parts = 2 };
 
 class NpyReader final : public StackReader {
 public:
-    NpyReader(const QString& path, Parts parts) : file_(path), parts_(parts) {
+    NpyReader(const QString& path, Parts parts, bool list = false) : file_(path), parts_(parts) {
         if (!file_.open(QIODevice::ReadOnly))
             fail(file_.errorString());
         const QString header = read_header();
         parse_type(field(header, "descr", R"(['"]([^'"]*)['"]|\[)"));
-        parse_shape(field(header, "shape", R"(\(([^)]*)\))"));
+        parse_shape(field(header, "shape", R"(\(([^)]*)\))"), list);
         fortran_order_ = field(header, "fortran_order", "(True|False)") == "True";
         start_ = file_.pos();
         const double promised = static_cast<double>(shape_.pages) * static_cast<double>(shape_.height) *
@@ -102,10 +102,12 @@ private:
                           parts_ == real_parts ? "no plain integer or float" : "neither complex64 nor complex128"));
     }
 
-    void parse_shape(const QString& tuple) {
+    void parse_shape(const QString& tuple, bool list) {
         std::vector<std::size_t> lengths;
         for (const QString& word : QString(tuple).remove('L').remove(' ').split(',', Qt::SkipEmptyParts))
             lengths.push_back(word.toULongLong());
+        if (list && lengths.size() == 1)
+            lengths.insert(lengths.begin(), 1);
         if (lengths.size() != 2 && lengths.size() != 3)
             fail(QString("its shape is (%1), where 2 or 3 dimensions are needed").arg(tuple));
         if (std::ranges::count(lengths, 0) > 0)
@@ -218,6 +220,10 @@ private:
 };
 
 } // namespace
+
+std::unique_ptr<StackReader> open_npy_list(const QString& path) {
+    return std::make_unique<NpyReader>(path, real_parts, true);
+}
 
 std::unique_ptr<StackReader> open_npy(const QString& path) {
     return std::make_unique<NpyReader>(path, real_parts);

@@ -1,11 +1,13 @@
 #include "sdk/formats/scan_file.h"
 
 #include "sdk/base/error.h"
+#include "sdk/formats/codecs.h"
 #include "sdk/formats/data_exchange.h"
 
 #include <QDir>
 #include <QRegularExpression>
 
+#include <algorithm>
 #include <cmath>
 
 namespace ridgeline {
@@ -62,6 +64,18 @@ private:
     std::unique_ptr<StackReader> open_;
 };
 
+AngleList read_angle_array(const QString& path) {
+    const std::unique_ptr<StackReader> array = open_npy_list(path);
+    const StackShape shape = array->shape();
+    if (shape.pages > 1 || std::min(shape.width, shape.height) > 1)
+        throw InputError(path, "it has several rows and columns, where a list of angles is needed");
+    std::vector<float> values(shape.page_size());
+    array->read(0, values);
+    if (!std::ranges::all_of(values, [](float value) { return std::isfinite(value); }))
+        throw InputError(path, "some of its angles are not finite");
+    return {{values.begin(), values.end()}, {}};
+}
+
 } // namespace
 
 ScanFile open_scan(const QString& path) {
@@ -82,6 +96,8 @@ AngleList read_angle_list(const QString& path) {
         throw InputError(path, file.errorString());
     if (file.size() > largest_file)
         throw InputError(path, "it is too large for a list of angles");
+    if (file.peek(6) == "\x93NUMPY")
+        return read_angle_array(path);
 
     AngleList list;
     int lines_of_numbers = 0;
@@ -108,7 +124,7 @@ AngleList read_angle_list(const QString& path) {
                                  .arg(number));
     }
     if (list.values.empty())
-        throw InputError(path, "it holds no angles; it must be text, with one angle on each line");
+        throw InputError(path, "it holds no angles; it must be NPY, or text with one angle on each line");
     return list;
 }
 

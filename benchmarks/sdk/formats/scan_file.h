@@ -27,8 +27,8 @@ struct ScanFile {
 /// Opens Data Exchange HDF5, a folder of TIFFs in the natural order of their names, or whatever open_stack reads.
 ScanFile open_scan(const QString& path);
 
-/// Reads text with one angle on each line, or all on one. It may have a byte-order mark, comments after #, blank
-/// lines, and title lines above the numbers, which give the units if they name them.
+/// Reads NPY, or text with one angle on each line or all on one. Text may have a byte-order mark, comments after #,
+/// blank lines, and title lines above the numbers, which give the units if they name them.
 AngleList read_angle_list(const QString& path);
 
 } // namespace ridgeline

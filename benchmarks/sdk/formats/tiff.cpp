@@ -2,7 +2,6 @@
 #include "sdk/formats/tiff_file.h"
 
 #include <QFile>
-#include <QRegularExpression>
 #include <QtEndian>
 
 #include <algorithm>
@@ -13,10 +12,11 @@ namespace {
 class TiffReader final : public StackReader {
 public:
     explicit TiffReader(const QString& path) : file_(path, TiffFile::Mode::read) {
-        const std::size_t promised = imagej_images();
+        file_.skip_previews();
+        const std::size_t promised = file_.described_pages();
         do {
             file_.forget_complaint();
-            if ((file_.tag<std::uint32_t>(TIFFTAG_SUBFILETYPE) & FILETYPE_REDUCEDIMAGE) == 0 || pages_.empty())
+            if (!file_.is_preview() || pages_.empty())
                 add_directory();
             if (TIFFLastDirectory(file_.handle()) != 0)
                 break;
@@ -26,16 +26,18 @@ public:
         if (!directory_is_whole(path))
             file_.fail(QString("the file is cut off after %1 pages").arg(pages_.size()));
         if (promised > pages_.size())
-            file_.fail(QString("its ImageJ description promises %1 pages, and it lists %2; save it as BigTIFF")
-                           .arg(promised)
-                           .arg(pages_.size()));
-        shape_.pages = pages_.size();
-        shape_.flat = pages_.size() == 1;
+            open_unlisted(path, promised);
+        shape_.pages = std::max(promised, pages_.size());
+        shape_.flat = shape_.pages == 1;
     }
 
     StackShape shape() const override { return shape_; }
 
     void read(std::size_t page, std::span<float> values) override {
+        if (unlisted_.isOpen()) {
+            read_unlisted(page, values);
+            return;
+        }
         TIFF* tiff = file_.handle();
         const auto [directory, plane] = pages_.at(page);
         if (TIFFCurrentDirOffset(tiff) != directory && TIFFSetSubDirectory(tiff, directory) == 0)
@@ -62,9 +64,31 @@ private:
         return (big ? 20 * entries + 8 : 12 * entries + 4) <= file.size() - file.pos();
     }
 
-    std::size_t imagej_images() const {
-        static const QRegularExpression count(R"(^ImageJ=.*\nimages=(\d+))");
-        return count.match(QString::fromLatin1(file_.tag<const char*>(TIFFTAG_IMAGEDESCRIPTION))).captured(1).toULong();
+    /// Past 4 GiB ImageJ lists the first page alone, and the others follow its samples. So may tifffile.
+    void open_unlisted(const QString& path, std::size_t pages) {
+        const bool alone = pages_.size() == 1 && TIFFCurrentDirOffset(file_.handle()) == pages_[0].directory;
+        const std::optional<std::uint64_t> start = alone ? file_.plain_start() : std::nullopt;
+        if (!start)
+            file_.fail(QString("its description promises %1 pages, and it lists %2").arg(pages).arg(pages_.size()));
+        unlisted_start_ = *start;
+        unlisted_.setFileName(path);
+        if (!unlisted_.open(QIODevice::ReadOnly))
+            file_.fail(unlisted_.errorString());
+        const std::size_t held = (unlisted_.size() - *start) / (shape_.page_size() * file_.sample_type().bytes);
+        if (held < pages)
+            file_.fail(QString("the file is cut off: its description promises %1 pages, and it holds %2")
+                           .arg(pages)
+                           .arg(held));
+    }
+
+    void read_unlisted(std::size_t page, std::span<float> values) {
+        SampleType type = file_.sample_type();
+        type.swapped = TIFFIsByteSwapped(file_.handle()) != 0;
+        bytes_.resize(values.size() * type.bytes);
+        if (!unlisted_.seek(static_cast<qint64>(unlisted_start_ + page * bytes_.size())) ||
+            unlisted_.read(reinterpret_cast<char*>(bytes_.data()), std::ssize(bytes_)) != std::ssize(bytes_))
+            file_.fail(QString("page %1 cannot be read: %2").arg(page).arg(unlisted_.errorString()));
+        type.convert(bytes_.data(), values);
     }
 
     void add_directory() {
@@ -90,6 +114,9 @@ private:
     TiffFile file_;
     StackShape shape_;
     std::vector<Page> pages_;
+    QFile unlisted_;
+    std::uint64_t unlisted_start_ = 0;
+    std::vector<std::byte> bytes_;
 };
 
 class TiffWriter final : public StackWriter {

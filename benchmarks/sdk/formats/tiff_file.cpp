@@ -5,6 +5,9 @@
 #include "sdk/compute/host_memory.h"
 
 #include <QFile>
+#include <QJsonArray>
+#include <QJsonDocument>
+#include <QRegularExpression>
 
 #include <algorithm>
 #include <array>
@@ -60,6 +63,44 @@ void TiffFile::require_written(bool written) const {
         fail(qt_error_string(errno));
 }
 
+bool TiffFile::find_next_page() const {
+    while (TIFFLastDirectory(handle()) == 0 && TIFFReadDirectory(handle()) != 0)
+        if (!is_preview())
+            return true;
+    return false;
+}
+
+void TiffFile::skip_previews() {
+    if (!is_preview() || find_next_page())
+        return;
+    if (!complaint_.isEmpty() || TIFFSetDirectory(handle(), 0) == 0)
+        fail("the file is damaged or cut off after its thumbnail");
+}
+
+std::size_t TiffFile::described_pages() const {
+    static const QRegularExpression imagej(R"(^ImageJ=.*\nimages=(\d+))");
+    const QByteArray description(tag<const char*>(TIFFTAG_IMAGEDESCRIPTION));
+    const QJsonDocument shaped = QJsonDocument::fromJson(description);
+    if (!shaped.isObject() || !shaped["truncated"].toBool())
+        return imagej.match(QString::fromLatin1(description)).captured(1).toULong();
+    double samples = 1;
+    for (const auto length : shaped["shape"].toArray())
+        samples *= length.toDouble();
+    const double pages = samples / static_cast<double>(width() * height() * channels());
+    return pages >= 1 && pages < 1e15 ? static_cast<std::size_t>(pages) : 0;
+}
+
+std::optional<std::uint64_t> TiffFile::plain_start() const {
+    TIFF* tiff = handle();
+    if (TIFFIsTiled(tiff) != 0 || tag<std::uint16_t>(TIFFTAG_COMPRESSION) != COMPRESSION_NONE || bits() % 8 != 0)
+        return std::nullopt;
+    for (std::uint32_t strip = 1; strip < TIFFNumberOfStrips(tiff); ++strip)
+        if (TIFFGetStrileOffset(tiff, strip) !=
+            TIFFGetStrileOffset(tiff, strip - 1) + TIFFGetStrileByteCount(tiff, strip - 1))
+            return std::nullopt;
+    return TIFFGetStrileOffset(tiff, 0);
+}
+
 std::size_t TiffFile::interleaved() const {
     return tag<std::uint16_t>(TIFFTAG_PLANARCONFIG) == PLANARCONFIG_SEPARATE ? 1 : channels();
 }
@@ -86,6 +127,10 @@ SampleType TiffFile::sample_type() const {
 void TiffFile::require_data(std::size_t page) const {
     TIFF* tiff = handle();
     sample_type();
+    if (const auto depth = tag<std::uint32_t>(TIFFTAG_IMAGEDEPTH); depth > 1)
+        fail(QString("page %1 is a volume of %2 planes (ImageDepth); save it with a page for each")
+                 .arg(page)
+                 .arg(depth));
     const auto compression = tag<std::uint16_t>(TIFFTAG_COMPRESSION);
     if (TIFFIsCODECConfigured(compression) == 0)
         fail(QString("its compression (scheme %1) cannot be read").arg(compression));

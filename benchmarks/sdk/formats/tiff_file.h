@@ -9,6 +9,7 @@
 #include <tiffio.h>
 
 #include <memory>
+#include <optional>
 #include <utility>
 #include <vector>
 
@@ -46,6 +47,24 @@ public:
     std::size_t channels() const { return tag<std::uint16_t>(TIFFTAG_SAMPLESPERPIXEL); }
     std::size_t bits() const { return tag<std::uint16_t>(TIFFTAG_BITSPERSAMPLE); }
 
+    /// A thumbnail, or a level of a pyramid.
+    bool is_preview() const { return (tag<std::uint32_t>(TIFFTAG_SUBFILETYPE) & FILETYPE_REDUCEDIMAGE) != 0; }
+
+    /// Goes on to the next directory that is no preview. False when none can be read.
+    bool find_next_page() const;
+
+    /// Goes on from previews at the file's start, unless it holds nothing else.
+    void skip_previews();
+
+    /// The pages that ImageJ's or tifffile's description speaks of; 0 without one.
+    std::size_t described_pages() const;
+
+    /// Where the page's samples start, if they lie in one piece, uncompressed and in whole bytes.
+    std::optional<std::uint64_t> plain_start() const;
+
+    /// As libtiff hands samples over, in the host's byte order.
+    SampleType sample_type() const;
+
     /// The channels that lie side by side in one plane: all, or one.
     std::size_t interleaved() const;
 
@@ -62,7 +81,6 @@ public:
 private:
     /// The width and height of a tile or a strip.
     std::pair<std::size_t, std::size_t> block_size() const;
-    SampleType sample_type() const;
 
     QString path_;
     QString complaint_;

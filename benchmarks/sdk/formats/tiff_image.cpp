@@ -62,6 +62,7 @@ Image read_stored_tiff(const QString& path, TiffFile& file) {
 
 Image read_tiff_image(const QString& path) {
     TiffFile file(path, TiffFile::Mode::read);
+    file.skip_previews();
     file.require_data(0);
     const bool stored = file.tag<std::uint16_t>(TIFFTAG_PHOTOMETRIC) <= PHOTOMETRIC_MASK;
     Image image = stored ? read_stored_tiff(path, file) : read_converted_tiff(path, file);
@@ -69,7 +70,7 @@ Image read_tiff_image(const QString& path) {
     // The orientations run top left, top right, bottom right, bottom left; and then the same with rows as columns.
     const int orientation = std::clamp<int>(file.tag<std::uint16_t>(TIFFTAG_ORIENTATION), 1, 8) - 1;
     reorient(image, orientation >= 4, orientation % 4 == 1 || orientation % 4 == 2, orientation % 4 >= 2);
-    if (TIFFLastDirectory(file.handle()) == 0)
+    if (file.described_pages() > 1 || file.find_next_page())
         image.remark = "only the first page of the file was read";
     return image;
 }
