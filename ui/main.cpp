@@ -1,4 +1,5 @@
 #include "ui/main_window.h"
+#include "ui/run_page.h"
 
 #include <QApplication>
 #include <QCommandLineParser>
@@ -16,11 +17,20 @@ int main(int argc, char** argv) {
     parser.addVersionOption();
     parser.addPositionalArgument("files", "Results to compare, or a scan, k-space, image or point cloud to preview.",
                                  "[RESULTS or INPUT...]");
+    const QCommandLineOption start("start", "Run every benchmark at once: quick, standard or full.", "PRESET");
+    parser.addOption(start);
     parser.process(application);
+    const auto preset = ridgeline::json::enumerator<ridgeline::Preset>(parser.value(start));
+    if (parser.isSet(start) && !preset) {
+        qCritical("ridgeline-gui: --start takes quick, standard or full, not '%s'", qPrintable(parser.value(start)));
+        return 2;
+    }
 
     ridgeline::MainWindow window;
     if (!parser.positionalArguments().isEmpty())
         window.open(parser.positionalArguments());
+    if (preset)
+        window.run_page().start_when_ready(*preset);
     window.show();
     return QApplication::exec();
 }

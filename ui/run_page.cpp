@@ -104,6 +104,14 @@ void RunPage::set_devices(const std::vector<DeviceInfo>& devices) {
                                          : QString("Ready: %1 devices").arg(devices.size()));
     update_controls();
     start_->setFocus();
+    if (std::exchange(start_pending_, false))
+        start();
+}
+
+void RunPage::start_when_ready(Preset preset) {
+    preset_->setCurrentIndex(static_cast<int>(preset));
+    start_pending_ = !devices_known_;
+    start();
 }
 
 void RunPage::start() {

@@ -26,6 +26,9 @@ public:
 
     void set_devices(const std::vector<DeviceInfo>& devices);
     void start();
+
+    /// Starts with this preset, as soon as the devices are known.
+    void start_when_ready(Preset preset);
     void stop() { runner_.stop(); }
     void use_input(const QString& benchmark, const QString& path);
     void copy_as_command();
@@ -69,6 +72,7 @@ private:
     QLabel* time_left_;
     QProgressBar* progress_;
     bool devices_known_ = false;
+    bool start_pending_ = false;
     QString subject_;
     QString phase_;
 };

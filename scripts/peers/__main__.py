@@ -7,25 +7,21 @@ import tempfile
 from pathlib import Path
 
 from comparison import Comparison, MissingPeerError
-from product import Product
+from product import Product, add_product_arguments
 
-PEERS = ("clpeak", "pytorch", "cub", "opencv", "skimage")
+PEERS = ("clpeak", "pytorch", "cub", "opencv", "skimage", "disk")
 COLUMNS = ("work", "Ridgeline", "peer", "peer's figure", "ratio", "share of the limit", "same result")
 
 
 def parse_arguments() -> argparse.Namespace:
-    root = Path(__file__).resolve().parents[2]
     parser = argparse.ArgumentParser(prog="scripts/peers", description=__doc__)
     parser.add_argument("peers", nargs="*", metavar="PEER", help=f"{', '.join(PEERS)}; all when none is named")
-    parser.add_argument("--program", type=Path, default=root / "build/bin/ridgeline")
-    parser.add_argument("--device", help="as for ridgeline run; the first GPU, or else the first device")
+    add_product_arguments(parser)
     parser.add_argument("--only", default="", metavar="TEXT", help="only work whose name holds this")
     parser.add_argument("--small", action="store_true", help="tiny work, which proves the script and measures nothing")
     options = parser.parse_args()
     if unknown := set(options.peers) - set(PEERS):
         parser.error(f"no such peer: {', '.join(sorted(unknown))}")
-    if not options.program.is_file():
-        parser.error(f"{options.program} is not built; run scripts/run.sh devices, or give --program")
     return options
 
 

@@ -1,5 +1,6 @@
 """Drives the `ridgeline` command on one device."""
 
+import argparse
 import json
 import subprocess
 from dataclasses import dataclass
@@ -9,6 +10,11 @@ from typing import Any
 import numpy as np
 
 from comparison import Array
+
+
+def add_product_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--program", type=Path, default=Path(__file__).resolve().parents[2] / "build/bin/ridgeline")
+    parser.add_argument("--device", help="as for ridgeline run; the first GPU, or else the first device")
 
 
 @dataclass
@@ -21,6 +27,8 @@ class Score:
 
 class Product:
     def __init__(self, program: Path, scratch: Path, device: str | None, only: str, small: bool) -> None:
+        if not program.is_file():
+            raise SystemExit(f"{program} is not built; run scripts/run.sh devices, or give --program")
         self.program, self.scratch, self.only, self.small = program, scratch, only, small
         self.random = np.random.default_rng(1)
         devices = self.devices()

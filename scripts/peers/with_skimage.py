@@ -7,17 +7,9 @@ import numpy as np
 import skimage
 from skimage.transform import iradon
 
-from comparison import Array, Comparison, MissingPeerError, distance, median_ms
+from blobs import blob_sinogram
+from comparison import Comparison, MissingPeerError, distance, median_ms
 from product import Product
-
-
-def blob_sinogram(product: Product, columns: int, degrees: Array) -> Array:
-    """Gaussian blobs are smooth, so any two right methods give the same slice."""
-    detector, angles = np.arange(columns) - columns // 2, np.radians(degrees)[:, None]
-    sinogram = np.zeros((len(degrees), columns), np.float32)
-    for x, y in product.random.uniform(-0.2, 0.2, (12, 2)) * columns:
-        sinogram += np.exp(-(((detector - x * np.cos(angles) - y * np.sin(angles)) / (0.08 * columns)) ** 2))
-    return sinogram
 
 
 def compare(product: Product) -> Iterator[Comparison]:
@@ -27,7 +19,7 @@ def compare(product: Product) -> Iterator[Comparison]:
         return
     columns, rows, slices = product.size(1024, 64), product.size(900, 90), 8
     degrees = np.arange(rows) * 180 / rows
-    sinogram = blob_sinogram(product, columns, degrees)
+    sinogram = blob_sinogram(product.random, columns, degrees)
     score, ours = product.measure(
         "dfi", "slices", np.stack([sinogram] * slices), center=columns // 2, values="attenuation"
     )

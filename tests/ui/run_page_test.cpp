@@ -145,6 +145,15 @@ private slots:
         VERIFY_CONTAINS(window_->findChildren<QPlainTextEdit*>("log-text").back()->toPlainText(), "signal 9");
     }
 
+    void a_run_that_is_asked_for_at_launch_waits_for_the_devices() {
+        window_ = std::make_unique<MainWindow>();
+        tick_only({"transfer"});
+        window_->run_page().start_when_ready(Preset::standard);
+        QVERIFY(entries().empty());
+        QTRY_VERIFY_WITH_TIMEOUT(!entries().empty() && entries()[0].result.value, patience_ms);
+        QCOMPARE(find<QComboBox>("preset").currentText(), "Standard");
+    }
+
     void the_copied_command_makes_the_same_run() {
         const Scratch scratch;
         tick_only({"flops"});
