@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from blobs import blob_sinogram
-from comparison import Comparison, distance
+from comparison import Comparison, MissingPeerError, distance
 from product import Product
 
 
@@ -34,6 +34,8 @@ def read_then_write(source: Path, output: Path, output_bytes: int) -> None:
 
 
 def compare(product: Product) -> Iterator[Comparison]:
+    if product.device["type"] == "cpu" and not product.small:
+        raise MissingPeerError("it is a peer for GPUs; a processor computes far slower than a disk reads")
     if not product.wants("dfi"):
         return
     columns, rows, slices, batch = product.size(2048, 64), product.size(1800, 90), product.size(256, 24), 8
