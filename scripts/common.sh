@@ -38,6 +38,11 @@ install_packages() {
         apt-get install -qq --yes --no-install-recommends "${missing[@]}" >&2 </dev/null
 }
 
+# The same, and what the tests need: whatever configures them does, even if it runs none.
+install_test_packages() {
+    install_packages oclgrind locales libopenmpi-dev openmpi-bin "$@"
+}
+
 # build PRESET TARGET: configures build/ and brings the target up to date.
 build() {
     cmake -S "$root" --preset "$1" --log-level=WARNING >/dev/null

@@ -5,7 +5,7 @@ set -euo pipefail
 # shellcheck source=scripts/common.sh
 source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
 
-install_packages clang libclang-rt-dev
+install_test_packages clang libclang-rt-dev
 cd "$root"
 cmake --preset fuzz --log-level=WARNING >/dev/null
 cmake --build --preset fuzz >&2

@@ -5,7 +5,7 @@ set -euo pipefail
 # shellcheck source=scripts/common.sh
 source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
 
-install_packages clang-format clang-tidy shellcheck python3-venv libopenmpi-dev openmpi-bin
+install_test_packages clang-format clang-tidy shellcheck python3-venv
 cd "$root"
 mapfile -t sources < <(find app benchmarks examples kernels tests ui -name '*.cpp' -o -name '*.h' -o -name '*.cl')
 sources+=(scripts/peers/*.cu)
