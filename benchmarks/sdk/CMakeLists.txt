@@ -34,6 +34,7 @@ add_library(ridgeline-sdk SHARED
     fft/host_fft.cpp
     fft/self_test.cpp
     fft/vkfft.cpp
+    formats/angle_list.cpp
     formats/cfl.cpp
     formats/complex_stack.cpp
     formats/hdf5_dataset.cpp

@@ -246,13 +246,19 @@ private slots:
     void angle_lists_are_read_as_people_save_them() {
         const auto read = [&](const QByteArray& text) { return read_angle_list(scratch_.write("a.txt", text)); };
         for (const char* text :
-             {"0\n1.5\n3", "\xEF\xBB\xBFScan 7\r\ntheta\r\n0\r\n\r\n1.5 # odd\r\n3;\r\n", "[0, 1.5, 3e0]"})
+             {"0\n1.5\n3", "\xEF\xBB\xBFScan 7\r\ntheta\r\n0\r\n\r\n1.5 # odd\r\n3;\r\n", "[0, 1.5, 3e0]",
+              "0,\n1.5,\n3", "0\n1,5\n3", "angle (deg)\n0\n1.5\n3", "1 0\n2 1.5\n3 3", "0,0\n1,1.5\n2,3",
+              "Nr;Winkel\n1;0\n2;1,5\n3;3", ",theta\n0,0\n1,1.5\n2,3",
+              "time,Angle [deg],current\n9:00,0,101\n9:01,1.5,100\n9:02,3,99"})
             QCOMPARE(read(text).values, std::vector<double>({0, 1.5, 3}));
         QCOMPARE(read(npy_array("<f8", "3,", little_endian<double>({0, 1.5, 3}))).values,
                  std::vector<double>({0, 1.5, 3}));
         VERIFY_CONTAINS(thrown_by<InputError>([&] { read(npy_array("|u1", "2, 2", "abcd")); }), "several rows");
         QCOMPARE(read("angle (deg)\n0\n1\n").units, "deg");
-        VERIFY_CONTAINS(thrown_by<InputError>([&] { read("0\n1,5\n3"); }), "line 2");
+        QCOMPARE(read("0,0\n0,5\n1,0").values, std::vector<double>({0, 0.5, 1}));
+        QCOMPARE(read("theta (rad),tilt (deg)\n0,7\n1,7").units, "rad");
+        for (const char* unclear : {"0\n1.5,7\n3", "#\n0,0\n1,5\n2,0", "#\n0 10\n2 20\n4 30", "Angle list\n0 10\n1 20"})
+            VERIFY_CONTAINS(thrown_by<InputError>([&] { read(unclear); }), "line 2 it is unclear");
         VERIFY_CONTAINS(thrown_by<InputError>([&] { read("0\n1\nthree"); }), "line 3");
     }
 

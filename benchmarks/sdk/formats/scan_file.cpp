@@ -1,14 +1,10 @@
 #include "sdk/formats/scan_file.h"
 
 #include "sdk/base/error.h"
-#include "sdk/formats/codecs.h"
 #include "sdk/formats/data_exchange.h"
 
 #include <QDir>
 #include <QRegularExpression>
-
-#include <algorithm>
-#include <cmath>
 
 namespace ridgeline {
 namespace {
@@ -64,18 +60,6 @@ private:
     std::unique_ptr<StackReader> open_;
 };
 
-AngleList read_angle_array(const QString& path) {
-    const std::unique_ptr<StackReader> array = open_npy_list(path);
-    const StackShape shape = array->shape();
-    if (shape.pages > 1 || std::min(shape.width, shape.height) > 1)
-        throw InputError(path, "it has several rows and columns, where a list of angles is needed");
-    std::vector<float> values(shape.page_size());
-    array->read(0, values);
-    if (!std::ranges::all_of(values, [](float value) { return std::isfinite(value); }))
-        throw InputError(path, "some of its angles are not finite");
-    return {{values.begin(), values.end()}, {}};
-}
-
 } // namespace
 
 ScanFile open_scan(const QString& path) {
@@ -84,48 +68,6 @@ ScanFile open_scan(const QString& path) {
     if (QStringList{"h5", "hdf5", "hdf"}.contains(QFileInfo(path).suffix().toLower()))
         return open_data_exchange(path);
     return {open_stack(path)};
-}
-
-AngleList read_angle_list(const QString& path) {
-    static const QRegularExpression separators(R"([\s,;"\[\]]+)");
-    static const QRegularExpression unit_word(R"((?<![a-z])(deg|rad)(rees?|ians?)?(?![a-z]))",
-                                              QRegularExpression::CaseInsensitiveOption);
-    constexpr qint64 largest_file = 16 << 20;
-    QFile file(path);
-    if (!file.open(QIODevice::ReadOnly))
-        throw InputError(path, file.errorString());
-    if (file.size() > largest_file)
-        throw InputError(path, "it is too large for a list of angles");
-    if (file.peek(6) == "\x93NUMPY")
-        return read_angle_array(path);
-
-    AngleList list;
-    int lines_of_numbers = 0;
-    int number = 0;
-    for (const QString& line : QTextStream(&file).readAll().split(QRegularExpression("\r\n|\r|\n"))) {
-        ++number;
-        if (const auto unit = unit_word.match(line); unit.hasMatch() && list.values.empty())
-            list.units = unit.captured();
-        const QStringList words = line.section('#', 0, 0).split(separators, Qt::SkipEmptyParts);
-        std::vector<double> values;
-        for (const QString& word : words)
-            if (bool parsed = false; std::isfinite(word.toDouble(&parsed)) && parsed)
-                values.push_back(word.toDouble());
-        const bool numbers = std::ssize(values) == words.size();
-        if (words.isEmpty() || (!numbers && list.values.empty()))
-            continue;
-        if (!numbers)
-            throw InputError(path, QString("line %1 is not a number: %2").arg(number).arg(line.left(40)));
-        std::ranges::copy(values, std::back_inserter(list.values));
-        if (++lines_of_numbers > 1 && std::ssize(list.values) != lines_of_numbers)
-            throw InputError(path,
-                             QString("by line %1 it has several columns, or decimal commas; write one angle on each "
-                                     "line, with a decimal point")
-                                 .arg(number));
-    }
-    if (list.values.empty())
-        throw InputError(path, "it holds no angles; it must be NPY, or text with one angle on each line");
-    return list;
 }
 
 } // namespace ridgeline

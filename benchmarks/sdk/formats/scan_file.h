@@ -28,7 +28,8 @@ struct ScanFile {
 ScanFile open_scan(const QString& path);
 
 /// Reads NPY, or text with one angle on each line or all on one. Text may have a byte-order mark, comments after #,
-/// blank lines, and title lines above the numbers, which give the units if they name them.
+/// blank lines, and title lines above the numbers, which give the units if they name them. Of several columns it takes
+/// the one that a header calls the angle, or the one beside the rows' numbers.
 AngleList read_angle_list(const QString& path);
 
 } // namespace ridgeline
