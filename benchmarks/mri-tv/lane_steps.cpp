@@ -5,11 +5,25 @@ namespace {
 
 constexpr std::size_t lanes = 8;
 
+/// In the order in which kernels/common/lane_fft.cl takes them.
+std::vector<std::size_t> prime_factors(std::size_t length) {
+    std::vector<std::size_t> factors;
+    for (std::size_t factor = 2; length > 1; ++factor)
+        for (; length % factor == 0; length /= factor)
+            factors.push_back(factor);
+    std::ranges::stable_sort(factors, {}, [](std::size_t factor) { return factor == 2; });
+    return factors;
+}
+
 /// The frequency at each place of a transform that is left unsorted.
-std::vector<std::size_t> bit_reversed(std::size_t length) {
-    std::vector<std::size_t> bins(length);
-    for (std::size_t place = 1; place < length; ++place)
-        bins[place] = (bins[place / 2] + place % 2 * length) / 2;
+std::vector<std::size_t> unsorted_bins(std::size_t length) {
+    std::vector<std::size_t> bins{0};
+    for (const std::size_t factor : prime_factors(length)) {
+        const std::vector<std::size_t> parts = std::exchange(bins, {});
+        for (const std::size_t first : parts)
+            for (std::size_t part = 0; part < factor; ++part)
+                bins.push_back(first + part * parts.size());
+    }
     return bins;
 }
 
@@ -18,84 +32,85 @@ std::size_t real_part(std::size_t place) {
     return place + place / lanes * lanes;
 }
 
-/// kernels/mri-tv/lanes.cl describes the layouts.
+/// One coil's arrays, as kernels/mri-tv/lanes.cl describes them.
+struct LaneLayout {
+    explicit LaneLayout(const StackShape& shape)
+        : across(unsorted_bins(shape.width)), down(unsorted_bins(shape.height)),
+          pitch(divide_up(shape.width, lanes) * lanes),
+          band(divide_up(shape.height + (shape.height % lanes == 0 ? 0 : 2), lanes)) {}
+
+    std::size_t size() const { return pitch * band * lanes; }
+
+    /// Calls `visit` with each frequency's place among the strips, and its index in plain k-space.
+    void for_each_bin(const auto& visit) const {
+        for (std::size_t x = 0; x < across.size(); ++x)
+            for (std::size_t y = 0; y < down.size(); ++y)
+                visit((x / lanes * band * lanes + y) * lanes + x % lanes, down[y] * across.size() + across[x]);
+    }
+
+    std::vector<std::size_t> across;
+    std::vector<std::size_t> down;
+    std::size_t pitch;
+    std::size_t band; ///< rows
+};
+
 class LaneStepper final : public Stepper {
 public:
     LaneStepper(Device& device, const Problem& problem, const Arrays& arrays)
-        : Stepper(problem), device_(device), across_(bit_reversed(width)), down_(bit_reversed(height)),
-          roots_(device.upload(roots_of(problem.shape))), solved_(arrays.source),
-          spare_(device.output<Complex>(solved_.size())) {
-        const std::size_t pixels = problem.pixels();
-        std::vector<Complex> measured(pixels);
-        std::vector<cl_uchar> mask(pixels);
-        auto* parts = reinterpret_cast<float*>(measured.data());
-        for (std::size_t first = 0; first < problem.measured.size(); first += pixels) {
-            for (std::size_t place = 0; place < pixels; ++place) {
-                const std::size_t bin = first + bin_at(place);
-                mask[place] = problem.mask[bin];
-                parts[real_part(place)] = problem.measured[bin].real();
-                parts[real_part(place) + lanes] = problem.measured[bin].imag();
-            }
-            arrays.measured.write(measured, first);
-            arrays.mask.write(mask, first);
-        }
-        const std::vector<float> sorted = second_differences(problem.shape);
-        std::vector<float> laplacian(sorted.size());
-        for (std::size_t place = 0; place < laplacian.size(); ++place)
-            laplacian[place] = sorted[place < width ? across_[place] : width + down_[place - width]];
-        arrays.laplacian.write(laplacian);
-    }
+        : Stepper(problem), device_(device), layout_(problem.shape), all_rows_(problem.coils() * layout_.band),
+          all_strips_(problem.coils() * layout_.pitch / lanes), roots_(device.upload(roots_of(problem.shape))),
+          solved_(arrays.source), spare_(device.output<Complex>(solved_.size())) {}
 
     /// Each compute unit has SHARES work-items: more even out a busy core, and each inverts two rows more.
     Axes axes() const override { return {{"SHARES", {2, 1, 4}}}; }
 
     void build(const Variant& variant) override {
-        items_ = std::min<std::size_t>(variant.count("SHARES") * device_.info().compute_units, rows / lanes);
+        items_ = std::min<std::size_t>(variant.count("SHARES") * device_.info().compute_units, all_rows_);
         scratch_ = {};
-        scratch_ = device_.output<cl_float16>(items_ * std::max(3 * width, height));
-        sweep_ = device_.kernel("mri-tv/lanes.cl", "sweep_lanes");
-        solve_ = device_.kernel("mri-tv/lanes.cl", "solve_lanes");
-        invert_ = device_.kernel("mri-tv/lanes.cl", "invert_lanes");
+        scratch_ = device_.output<cl_float16>(items_ * std::max(3 * std::size_t{width}, lanes * layout_.band));
+        const Defines defines{{"LARGEST_RADIX", largest_lane_radix}};
+        sweep_ = device_.kernel("mri-tv/lanes.cl", "sweep_lanes", defines);
+        solve_ = device_.kernel("mri-tv/lanes.cl", "solve_lanes", defines);
+        invert_ = device_.kernel("mri-tv/lanes.cl", "invert_lanes", defines);
     }
 
     void enqueue(Queue& queue, const Arrays& arrays, StepPlace place) override {
         const Range range(items_, 1);
-        const cl_uint band = height / lanes;
-        const cl_uint all_rows = rows / lanes;
-        const cl_uint all_strips = rows / height * (width / lanes);
+        const cl_uint band = layout_.band;
         // The first image is zero, and so are its transforms, in any order.
         queue.stage("sweep-rows", sweep_, range, place.first ? arrays.image : solved_, arrays.bregman, roots_,
-                    arrays.next_bregman, spare_, scratch_, width, band, all_rows, threshold, gamma2);
+                    arrays.next_bregman, spare_, scratch_, width, band, all_rows_, threshold, gamma2);
         std::swap(solved_, spare_);
         queue.stage("solve-columns", solve_, range, solved_, arrays.mask, arrays.laplacian, roots_, arrays.measured,
-                    arrays.target, scratch_, width, band, all_strips, weight, gamma2, unitary,
+                    arrays.target, scratch_, width, height, band, all_strips_, weight, gamma2, unitary,
                     cl_uint{place.ends_round ? 1U : 0U});
         if (place.shown)
-            queue.stage("invert-rows", invert_, range, solved_, roots_, arrays.image, scratch_, width, band, all_rows);
+            queue.stage("invert-rows", invert_, range, solved_, roots_, arrays.image, scratch_, width, height, band,
+                        all_rows_);
     }
 
-    void restore_order(std::span<cl_float4> bregman, std::span<Complex> target) const override {
-        const std::vector<cl_float4> banded(bregman.begin(), bregman.end());
-        const std::vector<Complex> unsorted(target.begin(), target.end());
+    void restore_order(std::vector<cl_float4>& bregman, std::vector<Complex>& target) const override {
+        const std::size_t pixels = std::size_t{width} * height;
+        const std::vector<cl_float4> banded = std::exchange(bregman, std::vector<cl_float4>(pixels));
+        const std::vector<Complex> unsorted = std::exchange(target, std::vector<Complex>(pixels));
         const auto* gradients = reinterpret_cast<const float*>(banded.data());
         const auto* parts = reinterpret_cast<const float*>(unsorted.data());
-        const std::size_t band_pixels = bregman.size() / lanes;
-        for (std::size_t place = 0; place < target.size(); ++place) {
-            target[bin_at(place)] = {parts[real_part(place)], parts[real_part(place) + lanes]};
+        layout_.for_each_bin([&](std::size_t place, std::size_t bin) {
+            target[bin] = {parts[real_part(place)], parts[real_part(place) + lanes]};
+        });
+        for (std::size_t pixel = 0; pixel < pixels; ++pixel) {
+            const std::size_t y = pixel / width;
+            const std::size_t element = y % layout_.band * layout_.pitch + pixel % width;
             for (std::size_t part = 0; part < 4; ++part)
-                bregman[place].s[part] = gradients[(place % band_pixels * 4 + part) * lanes + place / band_pixels];
+                bregman[pixel].s[part] = gradients[(element * 4 + part) * lanes + y / layout_.band];
         }
     }
 
 private:
-    /// The index in plain k-space of a place that counts through the lanes, then down a strip, then through the strips.
-    std::size_t bin_at(std::size_t place) const {
-        return down_[place / lanes % height] * width + across_[place / lanes / height * lanes + place % lanes];
-    }
-
     Device& device_;
-    std::vector<std::size_t> across_;
-    std::vector<std::size_t> down_;
+    LaneLayout layout_;
+    cl_uint all_rows_;
+    cl_uint all_strips_;
     Buffer<Complex> roots_;
     Buffer<Complex> solved_; ///< the last step's image, with its rows still to be inverted
     Buffer<Complex> spare_;
@@ -107,6 +122,33 @@ private:
 };
 
 } // namespace
+
+bool suits_lanes(const StackShape& shape) {
+    return std::max(std::ranges::max(prime_factors(shape.width)), std::ranges::max(prime_factors(shape.height))) <=
+           largest_lane_radix;
+}
+
+Arrays make_lane_arrays(Device& device, const Problem& problem) {
+    const LaneLayout layout(problem.shape);
+    std::vector<Complex> measured(problem.coils() * layout.size());
+    std::vector<cl_uchar> mask(measured.size());
+    auto* parts = reinterpret_cast<float*>(measured.data());
+    for (std::size_t coil = 0; coil < problem.coils(); ++coil) {
+        layout.for_each_bin([&](std::size_t place, std::size_t bin) {
+            const std::size_t to = coil * layout.size() + place;
+            const std::size_t from = coil * problem.pixels() + bin;
+            mask[to] = problem.mask[from];
+            parts[real_part(to)] = problem.measured[from].real();
+            parts[real_part(to) + lanes] = problem.measured[from].imag();
+        });
+    }
+    const std::vector<float> sorted = second_differences(problem.shape);
+    std::vector<float> laplacian(layout.pitch);
+    std::ranges::transform(layout.across, laplacian.begin(), [&](std::size_t bin) { return sorted[bin]; });
+    for (const std::size_t bin : layout.down)
+        laplacian.push_back(sorted[problem.shape.width + bin]);
+    return {device, measured, mask, laplacian};
+}
 
 std::unique_ptr<Stepper> make_lane_stepper(Device& device, const Problem& problem, const Arrays& arrays) {
     return std::make_unique<LaneStepper>(device, problem, arrays);

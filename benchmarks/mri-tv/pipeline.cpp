@@ -3,9 +3,10 @@
 namespace ridgeline::mri_tv {
 
 Pipeline::Pipeline(Device& device, const Problem& problem)
-    : device_(device), problem_(problem), arrays_(device, problem), shares_(device.upload(problem.shares())),
-      magnitude_(device.output<float>(problem.pixels())), stepper_(make_stepper(device, problem, arrays_)),
-      start_(device.kernel("mri-tv/bregman.cl", "start")), combine_(device.kernel("mri-tv/bregman.cl", "combine")) {}
+    : device_(device), problem_(problem), arrays_(make_arrays(device, problem)),
+      shares_(device.upload(problem.shares())), magnitude_(device.output<float>(problem.pixels())),
+      stepper_(make_stepper(device, problem, arrays_)), start_(device.kernel("mri-tv/bregman.cl", "start")),
+      combine_(device.kernel("mri-tv/bregman.cl", "combine")) {}
 
 void Pipeline::enqueue(Queue& queue, std::size_t first, std::size_t end) {
     const StackShape& shape = problem_.shape;
@@ -37,9 +38,9 @@ std::vector<Plane> Pipeline::images() const {
 }
 
 State Pipeline::state(std::size_t coil) const {
-    std::vector<cl_float4> bregman(problem_.pixels());
+    std::vector<cl_float4> bregman(arrays_.bregman.size() / problem_.coils());
     arrays_.bregman.read(bregman, coil * bregman.size());
-    std::vector<Complex> target(problem_.pixels());
+    std::vector<Complex> target(bregman.size());
     arrays_.target.read(target, coil * target.size());
     stepper_->restore_order(bregman, target);
     return state_of(download(arrays_.image, coil), bregman, {target.begin(), target.end()});

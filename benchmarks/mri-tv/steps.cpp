@@ -55,8 +55,7 @@ public:
     static constexpr std::size_t held = 8;
 
     static bool suits(const DeviceInfo& info, const StackShape& shape) {
-        const std::size_t longest =
-            info.is_cpu() ? SIZE_MAX : held * std::min<std::size_t>(info.largest_work_group, 256);
+        const std::size_t longest = held * std::min<std::size_t>(info.largest_work_group, 256);
         const auto fits = [&](std::size_t length) {
             return std::has_single_bit(length) && held <= length && length <= longest;
         };
@@ -130,6 +129,11 @@ private:
     Kernel invert_rows_;
 };
 
+bool takes_lanes(Device& device, const Problem& problem) {
+    const QString choice = device.task().text("fft");
+    return device.info().is_cpu() && (choice == "auto" || choice == "fused") && suits_lanes(problem.shape);
+}
+
 } // namespace
 
 Constants::Constants(const Problem& problem)
@@ -160,21 +164,34 @@ State state_of(Plane image, std::span<const cl_float4> bregman, Plane target) {
     return state;
 }
 
-Arrays::Arrays(Device& device, const Problem& problem)
-    : measured(device.upload(problem.measured)), mask(device.upload(problem.mask)),
-      laplacian(device.upload(second_differences(problem.shape))), target(device.output<Complex>(measured.size())),
-      image(device.output<Complex>(measured.size())), source(device.output<Complex>(measured.size())),
-      bregman(device.output<cl_float4>(measured.size())), next_bregman(device.output<cl_float4>(measured.size())) {}
+Arrays::Arrays(Device& device, const std::vector<Complex>& samples, const std::vector<cl_uchar>& sampled,
+               const std::vector<float>& eigenvalues)
+    : measured(device.upload(samples)), mask(device.upload(sampled)), laplacian(device.upload(eigenvalues)),
+      target(device.output<Complex>(measured.size())), image(device.output<Complex>(measured.size())),
+      source(device.output<Complex>(measured.size())), bregman(device.output<cl_float4>(measured.size())),
+      next_bregman(device.output<cl_float4>(measured.size())) {}
+
+Arrays make_arrays(Device& device, const Problem& problem) {
+    if (takes_lanes(device, problem))
+        return make_lane_arrays(device, problem);
+    return {device, problem.measured, problem.mask, second_differences(problem.shape)};
+}
 
 std::unique_ptr<Stepper> make_stepper(Device& device, const Problem& problem, const Arrays& arrays) {
+    if (takes_lanes(device, problem)) {
+        device.task().resolve("fft", "fused");
+        return make_lane_stepper(device, problem, arrays);
+    }
     const QString choice = device.task().text("fft");
     try {
         if (choice == "auto" || choice == "fused") {
+            if (device.info().is_cpu())
+                throw Unsupported(
+                    QString("fft=fused needs sides with no prime factor above %1").arg(largest_lane_radix));
             if (!FusedStepper::suits(device.info(), problem.shape))
-                throw Unsupported("fft=fused needs sides that are powers of two from 8 up; on a GPU, up to 2048, with "
+                throw Unsupported("on a GPU, fft=fused needs sides that are powers of two from 8 to 2048, and "
                                   "work-groups of an eighth of a side");
-            auto fused = device.info().is_cpu() ? make_lane_stepper(device, problem, arrays)
-                                                : FusedStepper::proven(device, problem, arrays);
+            auto fused = FusedStepper::proven(device, problem, arrays);
             device.task().resolve("fft", "fused");
             return fused;
         }

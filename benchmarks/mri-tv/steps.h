@@ -15,7 +15,8 @@ State state_of(Plane image, std::span<const cl_float4> bregman, Plane target);
 
 /// What a step reads and writes on the device, for all coils.
 struct Arrays {
-    Arrays(Device& device, const Problem& problem);
+    Arrays(Device& device, const std::vector<Complex>& samples, const std::vector<cl_uchar>& sampled,
+           const std::vector<float>& eigenvalues);
 
     Buffer<Complex> measured;
     Buffer<cl_uchar> mask;
@@ -60,11 +61,14 @@ public:
     virtual void enqueue(Queue& queue, const Arrays& arrays, StepPlace place) = 0;
 
     /// Puts one coil's arrays in the plain order, if the kernels keep them in another.
-    virtual void restore_order(std::span<cl_float4> /*bregman*/, std::span<Complex> /*target*/) const {}
+    virtual void restore_order(std::vector<cl_float4>& /*bregman*/, std::vector<Complex>& /*target*/) const {}
 
     /// Takes up the problem's new weights.
     void reweigh(const Problem& problem) { Constants::operator=(Constants(problem)); }
 };
+
+/// Laid out for the stepper that make_stepper chooses.
+Arrays make_arrays(Device& device, const Problem& problem);
 
 /// By the task's `fft`: kernels with the transforms inside them, or two kernels and a library's transforms.
 std::unique_ptr<Stepper> make_stepper(Device& device, const Problem& problem, const Arrays& arrays);

@@ -1,7 +1,10 @@
-// FFTs by one work-item, of eight lines at once, for processors with vectors. A length is a power of two from 2 up.
-// An element is a float16: the real parts of the eight lines, then their imaginary parts. Nothing is ever sorted: the
-// forward transform leaves its bins in bit-reversed order, and the inverse takes them so. Neither scales.
+// FFTs by one work-item, of eight lines at once, for processors with vectors. A length has no prime factor above
+// LARGEST_RADIX. An element is a float16: the real parts of the eight lines, then their imaginary parts.
 // `roots[k]` is exp(-2 pi i k / length).
+//
+// Nothing is ever sorted, and neither direction scales. The forward transform takes the prime factors in turn, the odd
+// ones from the smallest and then the twos; a factor p puts the bins p n + j in the j-th of p equal parts. The inverse
+// takes the bins in that order.
 
 #define INLINE static inline __attribute__((always_inline))
 
@@ -67,25 +70,107 @@ INLINE void transform_pairs(global const float16* from, global float16* line, ui
     }
 }
 
+// Splits the transforms of an odd `radix` of `part`s into transforms of one, or joins them. Elements j and radix - j
+// share their cosines and sines.
+INLINE void pass_odd(global float16* line, uint length, uint radix, uint part, global const float2* roots, bool join) {
+    const uint turn = length / radix;
+    const uint step = turn / part;
+    for (global float16* block = line; block < line + length; block += radix * part) {
+        for (uint index = 0; index < part; ++index) {
+            global float16* at = block + index;
+            float16 sums[LARGEST_RADIX / 2];
+            float16 differences[LARGEST_RADIX / 2];
+            const float16 first = at[0];
+            float16 total = first;
+            for (uint k = 1; k <= radix / 2; ++k) {
+                float16 near = at[k * part];
+                float16 far = at[(radix - k) * part];
+                if (join && index > 0) {
+                    near = lanes_times_conjugate(near, roots[k * index * step]);
+                    far = lanes_times_conjugate(far, roots[(radix - k) * index * step]);
+                }
+                sums[k - 1] = near + far;
+                differences[k - 1] = join ? far - near : near - far;
+                total += near + far;
+            }
+            at[0] = total;
+            for (uint j = 1; j <= radix / 2; ++j) {
+                float16 even = first;
+                float16 odd = 0;
+                for (uint k = 0, angle = j; k < radix / 2; ++k, angle += angle + j < radix ? j : j - radix) {
+                    even += sums[k] * roots[angle * turn].x;
+                    odd += differences[k] * roots[angle * turn].y;
+                }
+                float16 near = (float16)(even.lo - odd.hi, even.hi + odd.lo);
+                float16 far = (float16)(even.lo + odd.hi, even.hi - odd.lo);
+                if (!join && index > 0) {
+                    near = lanes_times(near, roots[j * index * step]);
+                    far = lanes_times(far, roots[(radix - j) * index * step]);
+                }
+                at[j * part] = near;
+                at[(radix - j) * part] = far;
+            }
+        }
+    }
+}
+
+// With a constant radix, the butterfly stays in registers.
+INLINE void pass_any_odd(global float16* line, uint length, uint radix, uint part, global const float2* roots,
+                         bool join) {
+    if (radix == 3)
+        pass_odd(line, length, 3, part, roots, join);
+    else if (radix == 5)
+        pass_odd(line, length, 5, part, roots, join);
+    else
+        pass_odd(line, length, radix, part, roots, join);
+}
+
+INLINE uint smallest_factor(uint odd) {
+    for (uint factor = 3; factor * factor <= odd; factor += 2)
+        if (odd % factor == 0)
+            return factor;
+    return odd;
+}
+
+INLINE uint largest_factor(uint odd) {
+    for (uint factor = smallest_factor(odd); factor < odd; factor = smallest_factor(odd))
+        odd /= factor;
+    return odd;
+}
+
 void lane_fft(global float16* line, uint length, global const float2* roots) {
+    const uint twos = length & -length;
     uint part = length;
+    while (part > twos) {
+        const uint radix = smallest_factor(part / twos);
+        part /= radix;
+        pass_any_odd(line, length, radix, part, roots, false);
+    }
     for (; part > 4; part /= 4)
         split_four(line, length, part / 4, roots, true);
     if (part == 4)
         split_four(line, length, 1, roots, false);
-    else
+    else if (part == 2)
         transform_pairs(line, line, length);
 }
 
 // `bins` and `line` may be the same.
 void inverse_lane_fft(global const float16* bins, global float16* line, uint length, global const float2* roots) {
-    uint part = (length & 0x55555555) != 0 ? 4 : 2;
+    const uint twos = length & -length;
+    uint part = min(twos, (twos & 0x55555555) != 0 ? 4U : 2U);
     if (part == 4)
         join_four(bins, line, length, 1, roots, false);
-    else
+    else if (part == 2)
         transform_pairs(bins, line, length);
-    for (; part < length; part *= 4)
+    for (uint index = 0; part == 1 && index < length; ++index)
+        line[index] = bins[index];
+    for (; part < twos; part *= 4)
         join_four(line, line, length, part, roots, true);
+    while (part < length) {
+        const uint radix = largest_factor(length / part);
+        pass_any_odd(line, length, radix, part, roots, true);
+        part *= radix;
+    }
 }
 
 // Exchanges the lanes and the places of eight floats' vectors. Each round is one instruction a vector with AVX.

@@ -1,9 +1,12 @@
-// The step of step.cl in two launches for a processor, where both sides are powers of two from 8 up.
+// The step of step.cl in two launches for a processor.
 //
 // A coil's image is cut into eight bands, and a "row" here is the same row of each, one to a lane. So neighbouring
 // pixels are neighbouring vectors, and only at a band's edge do they lie in another lane. `rows` counts those of one
-// coil, and `all_rows` those of all. `bregman` has two elements a pixel, across and down. In k-space a "strip" is eight
-// columns, one to a lane, and both axes are in bit-reversed order. `roots` and `laplacian` are for a row, then for a
+// coil, and `all_rows` those of all. Where the image's `height` does not fill the bands, two or more copies follow it:
+// of its first row, but at the very end of its last. So each true row has its true neighbours.
+//
+// `bregman` has two elements a pixel, across and down. In k-space a "strip" is eight columns, one to a lane; rows are
+// padded to whole strips, and both axes are in lane_fft's order. `roots` and `laplacian` are for a row, then for a
 // column. Each work-item has an equal share of `scratch`, of three rows or one strip.
 
 #include "common/lane_fft.cl"
@@ -14,6 +17,10 @@ INLINE uint share_start(uint count, uint item) {
 
 INLINE global float16* own_scratch(global float16* scratch, uint width, uint rows) {
     return scratch + get_global_id(0) * max(3 * width, 8 * rows);
+}
+
+INLINE size_t pitch_of(uint width) {
+    return (width + 7) / 8 * 8;
 }
 
 // Below the last row of a band lies the first of the next.
@@ -37,7 +44,7 @@ INLINE float16 shrunk_share(float16 across, float16 down, float threshold) {
 INLINE void reflect_down(global const float16* here, global const float16* below, global const float16* bregman,
                          global float16* t_down, uint width, float threshold) {
     for (uint x = 0; x < width; ++x) {
-        const float16 across = here[(x + 1) & (width - 1)] - here[x] + bregman[2 * x];
+        const float16 across = here[x + 1 < width ? x + 1 : 0] - here[x] + bregman[2 * x];
         const float16 down = below[x] - here[x] + bregman[2 * x + 1];
         t_down[x] = down * (1 - 2 * shrunk_share(across, down, threshold));
     }
@@ -49,7 +56,7 @@ INLINE void shrink_row(global const float16* here, global const float16* below, 
                        float threshold, float gamma2) {
     float16 t_left = 0;
     for (uint x = 0; x < width; ++x) {
-        const float16 across = here[(x + 1) & (width - 1)] - here[x] + bregman[2 * x];
+        const float16 across = here[x + 1 < width ? x + 1 : 0] - here[x] + bregman[2 * x];
         const float16 down = below[x] - here[x] + bregman[2 * x + 1];
         const float16 share = shrunk_share(across, down, threshold);
         const float16 kept = 1 - 2 * share;
@@ -65,7 +72,7 @@ INLINE void shrink_row(global const float16* here, global const float16* below, 
 // The image's row below row `y` of a coil, from the transforms of its rows.
 INLINE void invert_below(global const float16* coil, uint y, global float16* below, uint width, uint rows,
                          global const float2* roots) {
-    inverse_lane_fft(coil + (size_t)((y + 1) % rows) * width, below, width, roots);
+    inverse_lane_fft(coil + (y + 1) % rows * pitch_of(width), below, width, roots);
     if (y + 1 == rows)
         for (uint x = 0; x < width; ++x)
             below[x] = from_next_band(below[x]);
@@ -79,16 +86,17 @@ kernel void sweep_lanes(global const float16* solved, global const float16* breg
     global float16* here = own_scratch(scratch, width, rows);
     global float16* below = here + width;
     global float16* t_down = below + width;
+    const size_t pitch = pitch_of(width);
     const uint first = share_start(all_rows, get_global_id(0));
     const uint end = share_start(all_rows, get_global_id(0) + 1);
     for (uint row = first; row < end; ++row) {
         const uint y = row % rows;
-        global const float16* coil = solved + (size_t)(row - y) * width;
+        global const float16* coil = solved + (row - y) * pitch;
         if (row == first || y == 0) {
             const uint above = (y + rows - 1) % rows;
-            inverse_lane_fft(coil + (size_t)above * width, here, width, roots);
+            inverse_lane_fft(coil + above * pitch, here, width, roots);
             invert_below(coil, above, below, width, rows, roots);
-            reflect_down(here, below, bregman + (size_t)(row - y + above) * 2 * width, t_down, width, threshold);
+            reflect_down(here, below, bregman + 2 * pitch * (row - y + above), t_down, width, threshold);
             for (uint x = 0; y == 0 && x < width; ++x) {
                 below[x] = from_band_before(below[x]);
                 t_down[x] = from_band_before(t_down[x]);
@@ -98,10 +106,12 @@ kernel void sweep_lanes(global const float16* solved, global const float16* breg
         here = below;
         below = spent;
         invert_below(coil, y, below, width, rows, roots);
-        const size_t line = (size_t)row * width;
+        const size_t line = row * pitch;
         shrink_row(here, below, bregman + 2 * line, t_down, next_bregman + 2 * line, source + line, width, threshold,
                    gamma2);
         lane_fft(source + line, width, roots);
+        for (uint x = width; x < pitch; ++x)
+            source[line + x] = 0;
     }
 }
 
@@ -109,43 +119,45 @@ kernel void sweep_lanes(global const float16* solved, global const float16* breg
 kernel void solve_lanes(global float16* source, global const uchar8* restrict mask,
                         global const float* restrict laplacian, global const float2* roots,
                         global const float16* restrict measured, global float16* restrict target,
-                        global float16* scratch, uint width, uint rows, uint all_strips, float weight, float gamma2,
-                        float unitary, uint ends_round) {
+                        global float16* scratch, uint width, uint height, uint rows, uint all_strips, float weight,
+                        float gamma2, float unitary, uint ends_round) {
     global float16* column = own_scratch(scratch, width, rows);
-    const uint height = 8 * rows;
+    const size_t pitch = pitch_of(width);
     const uint end = share_start(all_strips, get_global_id(0) + 1);
     for (uint strip = share_start(all_strips, get_global_id(0)); strip < end; ++strip) {
-        const uint left = 8 * strip % width;
+        const uint left = 8 * strip % pitch;
         global float16* top = source + (size_t)(8 * strip - left) * rows + left;
         for (uint y = 0; y < rows; ++y)
-            transpose_elements(top + (size_t)y * width, 1, column + y, rows);
+            transpose_elements(top + y * pitch, 1, column + y, rows);
         lane_fft(column, height, roots + width);
         const float8 across = vload8(0, laplacian + left) + gamma2;
         for (uint y = 0; y < height; ++y) {
-            const size_t index = (size_t)strip * height + y;
+            const size_t index = (size_t)strip * 8 * rows + y;
             const float8 sampled = convert_float8(mask[index]);
-            const float8 inverse = 1 / (across + laplacian[width + y] + weight * sampled);
+            const float8 inverse = 1 / (across + laplacian[pitch + y] + weight * sampled);
             const float16 value = (unitary * column[y] + weight * target[index]) * (float16)(inverse, inverse);
             if (ends_round)
                 target[index] += (float16)(sampled, sampled) * (measured[index] - value);
             column[y] = unitary * value;
         }
         inverse_lane_fft(column, column, height, roots + width);
+        for (uint y = height; y < 8 * rows; ++y)
+            column[y] = column[y + 1 < 8 * rows ? 0 : height - 1];
         for (uint y = 0; y < rows; ++y)
-            transpose_elements(column + y, rows, top + (size_t)y * width, 1);
+            transpose_elements(column + y, rows, top + y * pitch, 1);
     }
 }
 
 // One work-item ends the inverse transform of its share of the rows, and writes them as a plain image.
 kernel void invert_lanes(global const float16* solved, global const float2* roots, global float2* image,
-                         global float16* scratch, uint width, uint rows, uint all_rows) {
+                         global float16* scratch, uint width, uint height, uint rows, uint all_rows) {
     global float16* line = own_scratch(scratch, width, rows);
     global const float* parts = (global const float*)line;
     const uint end = share_start(all_rows, get_global_id(0) + 1);
     for (uint row = share_start(all_rows, get_global_id(0)); row < end; ++row) {
-        inverse_lane_fft(solved + (size_t)row * width, line, width, roots);
-        for (uint band = 0; band < 8; ++band) {
-            global float2* pixels = image + ((size_t)(row / rows * 8 + band) * rows + row % rows) * width;
+        inverse_lane_fft(solved + row * pitch_of(width), line, width, roots);
+        for (uint band = 0, y = row % rows; y < height; ++band, y += rows) {
+            global float2* pixels = image + ((size_t)(row / rows) * height + y) * width;
             for (uint x = 0; x < width; ++x)
                 pixels[x] = (float2)(parts[16 * x + band], parts[16 * x + 8 + band]);
         }

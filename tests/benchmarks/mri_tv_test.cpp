@@ -153,6 +153,10 @@ private slots:
         QTest::newRow("a CPU, one row to a band") << 8 << 4096 << "cpu" << false;
         QTest::newRow("a CPU, one strip") << 512 << 8 << "cpu" << false;
         QTest::newRow("a CPU, under Oclgrind") << 32 << 16 << "cpu" << true;
+        QTest::newRow("a CPU, padded both ways, under Oclgrind") << 15 << 42 << "cpu" << true;
+        QTest::newRow("a CPU, two rows of padding") << 14 << 3 * 3 * 5 * 7 << "cpu" << false;
+        QTest::newRow("a CPU, the largest prime") << 251 << 2 * 11 << "cpu" << false;
+        QTest::newRow("a CPU, odd factors before several twos") << 3 * 32 << 7 * 7 * 16 << "cpu" << false;
     }
     void fused_steps_match_the_host() {
         QFETCH(int, rows);
@@ -189,9 +193,12 @@ private slots:
     }
 
     void refuses_to_fuse_other_sizes() {
-        Program run = quick_run("mri-tv --set size=24 --set fft=fused");
-        QCOMPARE(run.rows().at(0)["status"], "unsupported");
-        VERIFY_CONTAINS(run.rows().at(0)["message"], "powers of two");
+        for (const auto& [type, size, cause] :
+             {std::tuple("gpu", "24", "powers of two"), {"cpu", "257", "no prime factor above 251"}}) {
+            Program run = quick_run(QString("mri-tv --set fft=fused --set size=") + size, with_fault(type));
+            QCOMPARE(run.rows().at(0)["status"], "unsupported");
+            VERIFY_CONTAINS(run.rows().at(0)["message"], cause);
+        }
     }
 
     void shows_the_phantom_converging_from_18_to_42_db() {
