@@ -85,7 +85,8 @@ private:
         SampleType type = file_.sample_type();
         type.swapped = TIFFIsByteSwapped(file_.handle()) != 0;
         bytes_.resize(values.size() * type.bytes);
-        if (!unlisted_.seek(static_cast<qint64>(unlisted_start_ + page * bytes_.size())) ||
+        const std::uint64_t start = unlisted_start_ + page * bytes_.size();
+        if (!unlisted_.seek(static_cast<qint64>(start)) ||
             unlisted_.read(reinterpret_cast<char*>(bytes_.data()), std::ssize(bytes_)) != std::ssize(bytes_))
             file_.fail(QString("page %1 cannot be read: %2").arg(page).arg(unlisted_.errorString()));
         type.convert(bytes_.data(), values);
