@@ -66,7 +66,7 @@ private:
     Kernel unpack_;
 };
 
-/// Powers of two, in three launches that each read and write the image once.
+/// Powers of two on a GPU, in three launches that each read and write the image once.
 class FusedPipeline final : public Pipeline {
 public:
     /// A work-item holds this many elements of a line, and a work-group the whole line.
@@ -81,17 +81,23 @@ public:
         return fits(image.width) && fits(image.height);
     }
 
+    /// Throws Unsupported at once if the usual variant cannot run.
+    static std::unique_ptr<Pipeline> proven(Device& device, const Image& image) {
+        if (!suits(device.info(), image))
+            throw Unsupported("on a GPU, fft=fused needs sides that are powers of two from 8 to 4096, and work-groups "
+                              "of an eighth of a side");
+        auto pipeline = std::make_unique<FusedPipeline>(device, image);
+        pipeline->build({{"STRIP", pipeline->axes().front().values.front()}});
+        return pipeline;
+    }
+
     FusedPipeline(Device& device, const Image& image)
         : Pipeline(device, image), row_roots_(device.upload(roots_of_unity(image.width))),
           column_roots_(device.upload(roots_of_unity(image.height))),
           half_(device.output<Complex>((image.width / 2 + widest_strip) * image.height * image.channels)) {}
 
     /// Between the launches, STRIP columns lie together: more suit the rows' kernels, and fewer the columns'.
-    Axes axes() const override {
-        if (device_.info().is_cpu())
-            return {{"STRIP", {4}}};
-        return {{"STRIP", {2, 4, 1}}};
-    }
+    Axes axes() const override { return {{"STRIP", {2, 4, 1}}}; }
 
     /// Throws Unsupported when a kernel's own limit is less than a line.
     void build(const Variant& variant) override {
@@ -151,11 +157,8 @@ std::unique_ptr<Pipeline> make_pipeline(Device& device, const Image& image) {
     const QString choice = device.task().text("fft");
     try {
         if (choice == "auto" || choice == "fused") {
-            if (!FusedPipeline::suits(device.info(), image))
-                throw Unsupported("fft=fused needs sides that are powers of two from 8 to 4096, and work-groups of an "
-                                  "eighth of a side");
-            auto fused = std::make_unique<FusedPipeline>(device, image);
-            fused->build({{"STRIP", fused->axes().front().values.front()}});
+            auto fused =
+                device.info().is_cpu() ? make_lane_pipeline(device, image) : FusedPipeline::proven(device, image);
             device.task().resolve("fft", "fused");
             return fused;
         }

@@ -27,6 +27,9 @@ protected:
     Buffer<cl_uint2> kept_; ///< for each |kx|, the first |ky| that is kept and how many are
 };
 
+/// The fused pipeline for a processor, in explicit vectors. Throws Unsupported at a size that it cannot do.
+std::unique_ptr<Pipeline> make_lane_pipeline(Device& device, const Image& image);
+
 /// The pipeline that the task's `fft` asks for.
 std::unique_ptr<Pipeline> make_pipeline(Device& device, const Image& image);
 

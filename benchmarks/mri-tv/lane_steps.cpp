@@ -1,31 +1,11 @@
 #include "lane_steps.h"
 
+#include "sdk/fft/lane_fft.h"
+
 namespace ridgeline::mri_tv {
 namespace {
 
-constexpr std::size_t lanes = 8;
-
-/// In the order in which kernels/common/lane_fft.cl takes them.
-std::vector<std::size_t> prime_factors(std::size_t length) {
-    std::vector<std::size_t> factors;
-    for (std::size_t factor = 2; length > 1; ++factor)
-        for (; length % factor == 0; length /= factor)
-            factors.push_back(factor);
-    std::ranges::stable_sort(factors, {}, [](std::size_t factor) { return factor == 2; });
-    return factors;
-}
-
-/// The frequency at each place of a transform that is left unsorted.
-std::vector<std::size_t> unsorted_bins(std::size_t length) {
-    std::vector<std::size_t> bins{0};
-    for (const std::size_t factor : prime_factors(length)) {
-        const std::vector<std::size_t> parts = std::exchange(bins, {});
-        for (const std::size_t first : parts)
-            for (std::size_t part = 0; part < factor; ++part)
-                bins.push_back(first + part * parts.size());
-    }
-    return bins;
-}
+constexpr std::size_t lanes = fft_lanes;
 
 /// Where the real part of the value at `place` lies among floats that come as eight real parts, then eight imaginary.
 std::size_t real_part(std::size_t place) {
@@ -35,7 +15,7 @@ std::size_t real_part(std::size_t place) {
 /// One coil's arrays, as kernels/mri-tv/lanes.cl describes them.
 struct LaneLayout {
     explicit LaneLayout(const StackShape& shape)
-        : across(unsorted_bins(shape.width)), down(unsorted_bins(shape.height)),
+        : across(lane_fft_bins(shape.width)), down(lane_fft_bins(shape.height)),
           pitch(divide_up(shape.width, lanes) * lanes),
           band(divide_up(shape.height + (shape.height % lanes == 0 ? 0 : 2), lanes)) {}
 
@@ -68,7 +48,7 @@ public:
         items_ = std::min<std::size_t>(variant.count("SHARES") * device_.info().compute_units, all_rows_);
         scratch_ = {};
         scratch_ = device_.output<cl_float16>(items_ * std::max(3 * std::size_t{width}, lanes * layout_.band));
-        const Defines defines{{"LARGEST_RADIX", largest_lane_radix}};
+        const Defines defines = lane_fft_defines();
         sweep_ = device_.kernel("mri-tv/lanes.cl", "sweep_lanes", defines);
         solve_ = device_.kernel("mri-tv/lanes.cl", "solve_lanes", defines);
         invert_ = device_.kernel("mri-tv/lanes.cl", "invert_lanes", defines);
@@ -122,11 +102,6 @@ private:
 };
 
 } // namespace
-
-bool suits_lanes(const StackShape& shape) {
-    return std::max(std::ranges::max(prime_factors(shape.width)), std::ranges::max(prime_factors(shape.height))) <=
-           largest_lane_radix;
-}
 
 Arrays make_lane_arrays(Device& device, const Problem& problem) {
     const LaneLayout layout(problem.shape);

@@ -2,6 +2,7 @@
 
 #include "lane_steps.h"
 #include "sdk/base/error.h"
+#include "sdk/fft/lane_fft.h"
 
 #include <bit>
 #include <numbers>
@@ -131,7 +132,8 @@ private:
 
 bool takes_lanes(Device& device, const Problem& problem) {
     const QString choice = device.task().text("fft");
-    return device.info().is_cpu() && (choice == "auto" || choice == "fused") && suits_lanes(problem.shape);
+    return device.info().is_cpu() && (choice == "auto" || choice == "fused") && suits_lane_fft(problem.shape.width) &&
+           suits_lane_fft(problem.shape.height);
 }
 
 } // namespace

@@ -32,6 +32,7 @@ add_library(ridgeline-sdk SHARED
     fft/clfft.cpp
     fft/fft.cpp
     fft/host_fft.cpp
+    fft/lane_fft.cpp
     fft/self_test.cpp
     fft/vkfft.cpp
     formats/angle_list.cpp

@@ -8,6 +8,11 @@
 
 #define INLINE static inline __attribute__((always_inline))
 
+// Where the equal share of `count` things starts, for a work-item.
+INLINE uint share_start(uint count, uint item) {
+    return (ulong)count * item / get_global_size(0);
+}
+
 INLINE float16 lanes_times(float16 value, float2 factor) {
     return (float16)(value.lo * factor.x - value.hi * factor.y, value.lo * factor.y + value.hi * factor.x);
 }

@@ -11,10 +11,6 @@
 
 #include "common/lane_fft.cl"
 
-INLINE uint share_start(uint count, uint item) {
-    return (ulong)count * item / get_global_size(0);
-}
-
 INLINE global float16* own_scratch(global float16* scratch, uint width, uint rows) {
     return scratch + get_global_id(0) * max(3 * width, 8 * rows);
 }

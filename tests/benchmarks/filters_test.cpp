@@ -122,14 +122,23 @@ private slots:
         QTest::addColumn<int>("width");
         QTest::addColumn<int>("height");
         QTest::addColumn<QString>("library");
-        QTest::newRow("fused") << 16 << 8 << "fused";
-        QTest::newRow("paired") << 16 << 9 << "vkfft";
-        QTest::newRow("odd") << 17 << 8 << "vkfft";
+        QTest::addColumn<QString>("type");
+        QTest::newRow("fused") << 16 << 8 << "fused"
+                               << "gpu";
+        QTest::newRow("paired") << 16 << 9 << "vkfft"
+                                << "gpu";
+        QTest::newRow("odd") << 17 << 8 << "vkfft"
+                             << "gpu";
+        QTest::newRow("in lanes") << 16 << 8 << "fused"
+                                  << "cpu";
+        QTest::newRow("in lanes, odd") << 17 << 9 << "fused"
+                                       << "cpu";
     }
     void each_mode_keeps_its_waves() {
         QFETCH(int, width);
         QFETCH(int, height);
         QFETCH(QString, library);
+        QFETCH(QString, type);
         const auto wave = [&](int kx, int ky, int x, int y) {
             return std::cos(2 * std::numbers::pi * (double(kx * x) / width + double(ky * y) / height) + 0.3);
         };
@@ -144,7 +153,7 @@ private slots:
             {"bandpass", drawn(width, height, 2, [&](int x, int y) { return std::abs(middle(x, y)); })},
             {"highpass", drawn(width, height, 2, [&](int x, int y) { return std::abs(middle(x, y) + high(x, y)); })}};
         for (const QString& mode : wanted.keys()) {
-            const Filtering run("fft-filter", image, {{"mode", mode}});
+            const Filtering run("fft-filter", image, {{"mode", mode}}, with_fault(type));
             QVERIFY2(run.status == 0, qPrintable(run.errors));
             QVERIFY2(compare(run.result.values, wanted[mode].values, 1e-5).passed(), qPrintable(mode));
             QCOMPARE(run.resolved["fft"], library);

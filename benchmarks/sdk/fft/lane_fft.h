@@ -1,0 +1,25 @@
+#pragma once
+
+// The host's side of kernels/common/lane_fft.cl.
+
+#include "sdk/variant.h"
+
+#include <vector>
+
+namespace ridgeline {
+
+/// The lines that one transform takes at once.
+constexpr std::size_t fft_lanes = 8;
+
+/// A pass costs as many operations an element as its radix, so the larger primes are left to a library.
+constexpr std::size_t largest_lane_radix = 251;
+
+bool suits_lane_fft(std::size_t length);
+
+/// What a kernel that includes it must be built with.
+Defines lane_fft_defines();
+
+/// The frequency at each place of the forward transform's result.
+std::vector<std::size_t> lane_fft_bins(std::size_t length);
+
+} // namespace ridgeline
