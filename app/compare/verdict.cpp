@@ -7,6 +7,14 @@
 namespace ridgeline {
 namespace {
 
+/// Which sizes a benchmark's fused transforms can take depends on the device, and VkFFT does the rest. So two devices
+/// may part ways on one command, and still do the same work.
+bool each_took_its_own_fft(const Result& base, const Result& other) {
+    const QSet<QString> taken{base.params.value("fft"), other.params.value("fft")};
+    return taken == QSet<QString>{"fused", "vkfft"} && base.device != other.device && !base.swept.contains("fft") &&
+           !other.swept.contains("fft");
+}
+
 QStringList differences(const Result& base, const Result& other) {
     QStringList found;
     if (base.version != other.version)
@@ -21,6 +29,8 @@ QStringList differences(const Result& base, const Result& other) {
     };
     Settings names = base.params;
     names.insert(other.params);
+    if (each_took_its_own_fft(base, other))
+        names.remove("fft");
     for (const QString& name : names.keys())
         if (base.params.value(name) != other.params.value(name) && !unsettled(base, name) && !unsettled(other, name))
             found.append(QString("%1=%2 against %3")

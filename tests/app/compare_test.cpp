@@ -84,6 +84,9 @@ private slots:
                                        << 0;
         QTest::newRow("other size") << changed(scored(10), [](Result& row) { row.params["size"] = "2"; })
                                     << "not comparable" << 0;
+        const auto fused = [](Result& row) { row.params["fft"] = "fused"; };
+        QTest::newRow("other FFT") << changed(scored(110), fused) << "not comparable" << 0;
+        QTest::newRow("another device's own FFT") << changed(scored(110, 0.01, "CPU"), fused) << "faster" << 0;
         QTest::newRow("other case") << changed(scored(10), [](Result& row) { row.label = "fp64"; }) << "missing" << 0;
     }
     void gives_a_verdict() {
