@@ -160,6 +160,13 @@ private slots:
         }
     }
 
+    void is_wrong_when_a_gpus_kernel_is_skipped() {
+        for (const QString kernel : {"transform_rows", "filter_columns", "invert_rows"}) {
+            Program run = quick_run("fft-filter --set width=16 --set height=8", with_fault("gpu,skip:" + kernel));
+            QCOMPARE(run.rows().at(0)["status"], "wrong");
+        }
+    }
+
     void a_bin_on_the_cutoff_is_high() {
         const auto wave = [](int x, int) { return std::cos(2 * std::numbers::pi * x / 8); };
         const Filtering run("fft-filter", drawn(16, 8, 2, wave), {});
