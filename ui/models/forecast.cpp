@@ -24,7 +24,11 @@ double Forecast::expected(const Result& row, const QString& device_id) const {
 
 void Forecast::finish(const Result& row) {
     const double taken = seconds() - std::exchange(last_finish_, seconds());
-    expected_so_far_ += expected(row, row.device_id);
+    // A case that could not run says nothing of the others' pace.
+    if (row.status == Status::unsupported)
+        expected_in_all_ -= expected(row, row.device_id);
+    else
+        expected_so_far_ += expected(row, row.device_id);
     // The points of a curve share one entry, which follows their recent mean.
     if (const QString key = key_of(row, row.device_id); row.status != Status::cancelled)
         measured_[key] = std::lerp(measured_.value(key, taken).toDouble(), taken, 0.2);
