@@ -53,6 +53,7 @@ Pairs pairs_to_compare(Console& console, const CompareArguments& arguments, cons
                          lists);
     Pairs pairs;
     if (sides.size() == 1) {
+        std::ranges::stable_sort(sides[0], {}, [](const Contender& one) { return !one.device.is_host(); });
         for (std::size_t index = 1; index < sides[0].size(); ++index)
             pairs.emplace_back(sides[0][0], sides[0][index]);
         if (pairs.empty())

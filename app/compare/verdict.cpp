@@ -23,7 +23,10 @@ QStringList differences(const Result& base, const Result& other) {
         found.append(QString("%1 against %2").arg(base.unit, other.unit));
     if (base.params == other.params)
         return found;
+    // A failure may have come before a setting was resolved, and `host` leaves open what only a device must choose.
     const auto unsettled = [](const Result& row, const QString& name) {
+        if (row.device_id == "host" && row.params.value(name) == "auto")
+            return true;
         return row.status != Status::ok && name != "input" &&
                QStringList{"auto", "all"}.contains(row.params.value(name, "auto"));
     };
@@ -60,7 +63,8 @@ CaseVerdict weigh_scores(const Result& base, const Result& other, double smalles
 }
 
 CaseVerdict weigh(const Result& base, const Result& other, double smallest_effect) {
-    if (const QStringList found = differences(base, other); !found.isEmpty())
+    const bool both_able = base.status != Status::unsupported && other.status != Status::unsupported;
+    if (const QStringList found = differences(base, other); both_able && !found.isEmpty())
         return {.base = &base, .other = &other, .reason = found.join(", ")};
     if (base.status == Status::ok && other.status == Status::ok)
         return weigh_scores(base, other, smallest_effect);

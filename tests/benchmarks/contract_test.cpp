@@ -1,6 +1,8 @@
 // What every plugin owes, whatever it computes. The settings come from each manifest's "tests". CTest runs it once
 // for each plugin, which it names in RIDGELINE_TEST_PLUGIN.
 
+#include "app/compare/verdict.h"
+#include "app/results/result_reader.h"
 #include "app/runner/catalog.h"
 #include "tests/support/program.h"
 
@@ -75,6 +77,12 @@ private slots:
         QFETCH(QString, arguments);
         Program run = quick_run(arguments + " --device 0 --device host");
         verify_scored(run);
+
+        const RunRecord record = parse_results("run", run.output());
+        const Contenders sides = contenders_of(record, {});
+        for (const CaseVerdict& verdict : judge(sides.at(0), sides.at(1), 0))
+            if (verdict.base != nullptr && verdict.other != nullptr && verdict.base->value && verdict.other->value)
+                QVERIFY2(verdict.ratio, qPrintable("host is not comparable: " + verdict.reason));
     }
 
     void fails_its_check_when_any_kernel_is_skipped_data() { add_rows(1); }
