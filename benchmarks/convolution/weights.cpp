@@ -24,7 +24,8 @@ Weights read_weights(const QString& path) {
             throw InputError(path, QString("at line %1 the kernel passes the limit of 63 x 63").arg(line));
         weights.values.insert(weights.values.end(), row.begin(), row.end());
     };
-    read_number_table(path, take, {.numbers_only = true});
+    // Text after the numbers counts as a note. A typo there leaves a row short, and is refused as that.
+    read_number_table(path, take);
     if (weights.width % 2 == 0 || weights.height % 2 == 0)
         throw InputError(path, QString("the kernel is %1 wide and %2 high; both must be odd, for it to have a middle")
                                    .arg(weights.width)

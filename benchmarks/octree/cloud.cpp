@@ -43,8 +43,22 @@ Point on_knot(Random& random) {
             0.5 + (outward * std::sin(2 * along) + forward * std::cos(2 * along)) / span, 0.5 + up / span};
 }
 
-Cloud read_cloud(const QString& path, Grid grid) {
+/// A table's own numbering reads as coordinates, and nothing but its values can tell.
+void warn_of_numbering(Task& task, const std::vector<Point>& points, int dim) {
+    if (task.input().endsWith(".ply", Qt::CaseInsensitive) ||
+        std::ranges::all_of(points, [](const Point& point) { return point[1] == std::floor(point[1]); }))
+        return;
+    if (points.front() == Point{0, 1, dim > 2 ? 2.0 : 0.0})
+        task.note("the first row counts from 0, and was read as a point; if it numbers the columns, start it with #");
+    const auto breaks_count = [](const Point& one, const Point& next) { return next[0] != one[0] + 1; };
+    if (points.size() > 2 && std::ranges::adjacent_find(points, breaks_count) == points.end())
+        task.note("x rises by 1 in each row; if that column numbers the rows, name the others x, y and z in a header");
+}
+
+Cloud read_cloud(Task& task, Grid grid) {
+    const QString& path = task.input();
     const std::vector<Point> points = read_point_cloud(path, grid.dim);
+    warn_of_numbering(task, points, grid.dim);
     grid.side = 0;
     for (int axis = 0; axis < grid.dim; ++axis) {
         const auto [low, high] =
@@ -69,7 +83,7 @@ std::uint32_t Grid::quantise(double position, int axis) const {
 Cloud load_cloud(Task& task) {
     const Grid grid{task.integer("dim"), task.integer("bits")};
     if (!task.input().isEmpty()) {
-        Cloud cloud = task.timed("read", [&] { return read_cloud(task.input(), grid); });
+        Cloud cloud = task.timed("read", [&] { return read_cloud(task, grid); });
         task.resolve("points", QString::number(cloud.size()));
         return cloud;
     }

@@ -105,6 +105,7 @@ private slots:
         QTest::newRow("ragged") << Row{{"kernel", "1 2 1\n2 4\n1 2 1\n"}} << "ragged: line 2";
         QTest::newRow("even") << Row{{"kernel", "1 1\n1 1\n"}} << "must be odd";
         QTest::newRow("typo") << Row{{"kernel", "1 2 1\n2 x 2\n1 2 1\n"}} << "line 2";
+        QTest::newRow("typo last") << Row{{"kernel", "1 2 1\n2 4 x\n1 2 1\n"}} << "ragged: line 2";
         QTest::newRow("too wide") << Row{{"kernel", QString("1 ").repeated(65) + '\n'}} << "63 x 63";
         QTest::newRow("even size") << Row{{"kernel", "box"}, {"size", "4"}} << "must be odd";
         QTest::newRow("not separable") << Row{{"kernel", "sharpen"}, {"passes", "2"}} << "two passes";

@@ -171,6 +171,13 @@ private slots:
         QVERIFY(text.endsWith("l 15 16\n"));
     }
 
+    void warns_of_a_tables_own_numbering() {
+        Program columns = process(scratch_.write("in.csv", "0,1,2\n7,20.5,30\n9,22,31\n"));
+        VERIFY_CONTAINS(columns.errors(), "if it numbers the columns");
+        Program rows = process(scratch_.write("in.csv", "Nr,A,B,C\n1,7.5,20,30\n2,9,22,31\n3,8,21,35\n"));
+        VERIFY_CONTAINS(rows.errors(), "numbers the rows");
+    }
+
     void times_each_stage_on_a_file() {
         Program run({"run", "octree", "--preset", "quick", "--no-roof", "--csv", "-", "--input",
                      scratch_.write("in.xyz", as_xyz(scattered(99)))});

@@ -103,8 +103,7 @@ void try_table(const QByteArray& content) {
     const auto take = [](std::size_t line, std::span<const double> row) {
         require(line > 0 && !row.empty() && all_finite(row));
     };
-    attempt([&] { read_number_table(path, take); });
-    read_number_table(path, take, {.numbers_only = true});
+    read_number_table(path, take);
 }
 
 void try_angles(const QByteArray& content) {

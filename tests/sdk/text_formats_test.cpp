@@ -20,11 +20,10 @@ using Rows = std::vector<std::vector<double>>;
 
 const std::vector<Point> two_points{{1.5, -2, 3}, {4, 5.25, 6}};
 
-Rows rows_of(const QString& path, const TableRules& rules = {}) {
+Rows rows_of(const QString& path) {
     Rows rows;
     read_number_table(
-        path, [&](std::size_t /*line*/, std::span<const double> row) { rows.emplace_back(row.begin(), row.end()); },
-        rules);
+        path, [&](std::size_t /*line*/, std::span<const double> row) { rows.emplace_back(row.begin(), row.end()); });
     return rows;
 }
 
@@ -83,6 +82,11 @@ private slots:
         add_file("quotes", "\"1,5\",\"-2\",3\n\"4\",\"5,25\",\"6\"\n");
         add_file("source code", "1.5 -2 3; // top\n4 5.25 6;\n");
         add_file("titles", "3x3 scan, day 2\n2024 survey\n\n# 7 8 9\na,b,c\n1.5,-2,3 # one\n4,5.25,6\n");
+        add_file("labels", "P1 1.5 -2 3\nP2 4 5.25 6\n");
+        add_file("labels and notes", "row,a,b,c,note\ntop,1.5,-2,3,oak\nbottom,4,5.25,6,\n");
+        add_file("brackets", "[[1.5 -2 3]\n [4 5.25 6]]\n");
+        add_file("braces", "{\n{1.5, -2, 3},\n{4, 5.25, 6}\n}\n");
+        add_file("MATLAB's comments", "% 1 2 3\n1.5 -2 3\n % next\n4 5.25 6\n");
         add_file("empty first column", ";1.5;-2;3\n;4;5.25;6\n");
         add_file("mark and minus", "\ufeff1.5 \u22122 3\n4 0.525D+01 6e0\n");
         QStringEncoder encoder(QStringEncoder::Utf16LE, QStringEncoder::Flag::WriteBom);
@@ -91,7 +95,7 @@ private slots:
     void reads_a_table_as_people_save_it() {
         QFETCH(QByteArray, content);
         const QString path = scratch_.write("table.txt", content);
-        QCOMPARE(rows_of(path, {.numbers_only = true}), Rows({{1.5, -2, 3}, {4, 5.25, 6}}));
+        QCOMPARE(rows_of(path), Rows({{1.5, -2, 3}, {4, 5.25, 6}}));
         QCOMPARE(read_point_cloud(path), two_points);
     }
 
@@ -100,10 +104,8 @@ private slots:
         QCOMPARE(rows_of(scratch_.write("table.txt", "1.234,5;2.000.000\n")), Rows({{1234.5, 2e6}}));
     }
 
-    void takes_text_after_the_numbers_unless_strict() {
-        const QString path = scratch_.write("table.txt", "1 2 x\n3 4 old oak\n");
-        QCOMPARE(rows_of(path), Rows({{1, 2}, {3, 4}}));
-        VERIFY_CONTAINS(thrown_by<InputError>([&] { rows_of(path, {.numbers_only = true}); }), "line 1: 'x' is not");
+    void takes_text_after_the_numbers() {
+        QCOMPARE(rows_of(scratch_.write("table.txt", "1 2 x\n3 4 old oak\n")), Rows({{1, 2}, {3, 4}}));
     }
 
     void counts_lines_across_chunks() {
@@ -121,6 +123,7 @@ private slots:
         add_bad_file("empty", "", "the file is empty");
         add_bad_file("words", "a b c\n", "no row of numbers");
         add_bad_file("typo first", "l 2 3\n4 5 6\n", "line 1: 'l' is not a number");
+        add_bad_file("label lost", "a 1 2 3\nb 1 2 3\n1 2 3 4\n", "line 3: it lacks the label");
         add_bad_file("typo within", "1 2 3\n\n4 x 6\n", "line 3: 'x' is not a number");
         add_bad_file("typo last", "1 2 3x\n", "line 1: '3x' is not a number");
         add_bad_file("text between", "1 2 3\nsecond scan\n4 5 6\n", "line 2: 'second'");

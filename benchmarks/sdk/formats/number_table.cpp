@@ -21,6 +21,10 @@ bool is_number(std::string_view cell) {
     return table::parse_number(cell).has_value();
 }
 
+bool is_label(std::string_view cell) {
+    return !cell.empty() && !table::starts_like_number(cell) && !is_number(cell) && cell[0] != '#';
+}
+
 std::size_t leading_numbers(std::span<const std::string_view> cells) {
     return std::ranges::find_if_not(cells, is_number) - cells.begin();
 }
@@ -55,7 +59,8 @@ struct Heading {
 /// How rows are laid out; the first one decides it.
 struct RowLayout {
     char separator = table::blanks;
-    std::size_t indent = 0;           ///< empty columns on the left
+    std::size_t indent = 0; ///< empty columns on the left, or the one of labels
+    bool labelled = false;
     std::vector<std::size_t> columns; ///< those that are wanted; empty for all
     std::size_t cells = 0;            ///< of the first row
     std::size_t numbers = 0;          ///< that lead the first row
@@ -69,10 +74,10 @@ public:
     bool next_row() {
         while (const auto whole = next_record()) {
             const std::string_view text = table::in_ascii(*whole, ascii_);
-            const std::string_view line = table::without_comment(text);
+            const std::string_view line = table::without_brackets(table::without_comment(text), unbracketed_);
             if (line.find_first_not_of(" \t,;\"\x1a") == std::string_view::npos) {
                 if (!layout_)
-                    note_heading(text.substr(std::min(text.size(), text.find_first_not_of("#/ \t"))));
+                    note_heading(text.substr(std::min(text.size(), text.find_first_not_of("#%/ \t"))));
             } else if (layout_) {
                 read_further_row(line);
                 return true;
@@ -175,10 +180,32 @@ private:
         }
         if (read_lone_number(line))
             return true;
-        if (!reads_as_title(line))
-            lines_.fail((complaint.isEmpty() ? quoted_excerpt(line) + " is no row of numbers" : complaint) +
-                        " (if this line is a title, start it with #)");
-        note_heading(line);
+        if (reads_as_title(line)) {
+            note_heading(line);
+            return false;
+        }
+        complaint = QString("line %1: ").arg(lines_.line_number()) +
+                    (complaint.isEmpty() ? quoted_excerpt(line) + " is no row of numbers" : complaint) +
+                    " (if this line is a title, start it with #)";
+        if (!read_labelled_row(line))
+            throw InputError(path_, complaint);
+        unless_labelled_ = complaint;
+        return true;
+    }
+
+    bool read_labelled_row(std::string_view line) {
+        for (const char separator : table_separators) {
+            RowLayout layout{.separator = separator, .indent = 1, .labelled = true};
+            layout.cells = table::split(line, separator, cells_);
+            layout.columns.resize(rules_.columns);
+            std::iota(layout.columns.begin(), layout.columns.end(), 1);
+            if (heading_ || cells_.size() < 3 || !parse(layout).isEmpty())
+                continue;
+            layout.numbers = leading_numbers(std::span(cells_).subspan(1));
+            layout_ = layout;
+            accept(separator);
+            return true;
+        }
         return false;
     }
 
@@ -216,6 +243,8 @@ private:
             width = table::split(line, table::blanks, cells_);
             problem = parse(*layout_);
         }
+        if (const QString first = std::exchange(unless_labelled_, {}); !first.isEmpty() && !problem.isEmpty())
+            throw InputError(path_, first);
         if (!problem.isEmpty())
             lines_.fail(problem);
         if (!cells_.empty() && names_a_summary(cells_[0]))
@@ -232,8 +261,10 @@ private:
     /// Fills `numbers_` from `cells_`, and says what is wrong with them, if anything.
     QString parse(const RowLayout& layout) {
         numbers_.clear();
+        if (layout.labelled && (cells_.size() < 2 || !is_label(cells_[0])))
+            return "it lacks the label and the numbers that the rows above have";
         for (std::size_t index = 0; index < std::min(layout.indent, cells_.size()); ++index)
-            if (!cells_[index].empty())
+            if (!layout.labelled && !cells_[index].empty())
                 return QString("column %1 is filled here, and empty in the first row").arg(index + 1);
         for (const std::size_t column : layout.columns) {
             if (column >= cells_.size())
@@ -248,8 +279,7 @@ private:
             ++column;
         if (column >= cells_.size())
             return {};
-        const bool further_columns = !rules_.numbers_only && !numbers_.empty() &&
-                                     !table::starts_like_number(cells_[column]) &&
+        const bool further_columns = !numbers_.empty() && !table::starts_like_number(cells_[column]) &&
                                      std::ranges::none_of(std::span(cells_).subspan(column), is_number);
         return further_columns ? QString() : complaint_about(column);
     }
@@ -294,7 +324,10 @@ private:
     char mark_ = 0;
     QString doubt_; ///< about a number like 1,234; it stands unless another number shows a decimal comma
 
+    QString unless_labelled_; ///< what is wrong with the first row, unless the second has a label too
+
     std::string joined_;
+    std::string unbracketed_;
     std::string ascii_;
     Cells cells_;
     std::vector<std::pair<table::Number, std::string_view>> numbers_;

@@ -11,9 +11,6 @@ namespace ridgeline {
 
 /// What a caller knows of its table.
 struct TableRules {
-    /// Every cell of a row must be a number, as in a matrix, where text is a typo and no further column.
-    bool numbers_only = false;
-
     /// When above 0, rows are cut to this many columns, and the other cells may hold anything. A first row that is a
     /// lone number, such as a count, is given as it is; any other short row is an error.
     std::size_t columns = 0;
@@ -26,8 +23,9 @@ struct TableRules {
 /// Streams the rows of numbers in a text file, as people and spreadsheets save it; `line` counts from 1.
 ///
 /// The first row decides the separator: semicolons, tabs, commas or blanks. Decimal commas, quotes, byte-order marks,
-/// any line end, comments (# and //), titles and headers above the numbers, blank rows, trailing separators and text
-/// after a row's numbers are all taken. Rows may differ in length.
+/// any line end, comments (#, //, and lines that start with %), titles and headers above the numbers, blank rows,
+/// brackets around a row, a label before each row, trailing separators and text after a row's numbers are all taken.
+/// Rows may differ in length.
 ///
 /// Throws InputError, with the line, for text or a gap amid the numbers, for a value that is ambiguous or not finite,
 /// and when there is no row at all. It may do so after the last call of `take`.

@@ -109,6 +109,8 @@ std::size_t split(std::string_view line, char separator, Cells& cells) {
 }
 
 std::string_view without_comment(std::string_view line) {
+    if (trimmed(line).starts_with('%'))
+        return {};
     if (line.find('#') == std::string_view::npos && line.find('/') == std::string_view::npos)
         return line;
     bool quoted = false;
@@ -120,6 +122,15 @@ std::string_view without_comment(std::string_view line) {
             return line.substr(0, index);
     }
     return line;
+}
+
+std::string_view without_brackets(std::string_view line, std::string& storage) {
+    constexpr std::string_view brackets = "[]{}";
+    if (const std::string_view text = trimmed(line); text.empty() || brackets.find(text[0]) == std::string_view::npos)
+        return line;
+    storage = line;
+    std::erase_if(storage, [&](char c) { return brackets.find(c) != std::string_view::npos; });
+    return storage;
 }
 
 bool ends_within_quotes(std::string_view line) {

@@ -18,8 +18,11 @@ constexpr char blanks = ' ';
 /// are dropped; the result is the count with them.
 std::size_t split(std::string_view line, char separator, Cells& cells);
 
-/// The line up to its comment, which starts at # or //.
+/// The line up to its comment, which starts at # or //, or at a % before anything else.
 std::string_view without_comment(std::string_view line);
+
+/// A line that starts with a square or curly bracket, without any; `storage` holds it where it differs.
+std::string_view without_brackets(std::string_view line, std::string& storage);
 
 /// Whether a cell starts with a double quote and the line ends before it does.
 bool ends_within_quotes(std::string_view line);
