@@ -219,11 +219,12 @@ std::vector<PropertyRow> property_rows(const Standings& standings) {
     for (std::size_t column = 0; column < shown.size(); ++column) {
         const Contender& contender = standings.contenders()[shown[column]];
         const DeviceInfo& device = contender.device;
-        std::vector<std::pair<QString, QString>> properties{{"Machine", contender.host}, {"Run", contender.source}};
+        std::vector<std::pair<QString, QString>> properties{
+            {"Machine", contender.host}, {"Run", contender.source}, {"Platform", device.platform}};
         if (device.compute_units > 0 || device.is_host())
             std::ranges::copy(device.properties(), std::back_inserter(properties));
         else
-            properties.insert(properties.end(), {{"Platform", device.platform}, {"Driver", device.driver}});
+            properties.emplace_back("Driver", device.driver);
         properties.emplace_back("Measured roof", contender.roof.summary());
         for (const auto& [label, value] : properties) {
             if (value.isEmpty())
@@ -234,8 +235,11 @@ std::vector<PropertyRow> property_rows(const Standings& standings) {
             found->values[static_cast<qsizetype>(column)] = value;
         }
     }
-    for (PropertyRow& row : rows)
-        row.differs = row.values.count(row.values.front()) != row.values.size();
+    for (PropertyRow& row : rows) {
+        QStringList known = row.values; // a CSV and `host` leave most of them blank
+        known.removeAll(QString());
+        row.differs = known.count(known.front()) != known.size();
+    }
     return rows;
 }
 

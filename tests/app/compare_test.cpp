@@ -185,6 +185,22 @@ private slots:
         QCOMPARE(read_file(path), as_csv({scored(1)}));
     }
 
+    void only_known_properties_differ() {
+        const auto driven = [](const QString& device, const QString& platform, const QString& driver) {
+            return changed(scored(1, 0, device), [&](Result& row) {
+                row.platform = platform;
+                row.driver = driver;
+            });
+        };
+        const RunRecord record{
+            .results = {driven("A", "CUDA", "580"), driven("B", "CUDA", "590"), driven("C", "", "")}};
+        QStringList marked;
+        for (const PropertyRow& row : property_rows(Standings(contenders_of(record, {}), std::nullopt)))
+            if (row.differs)
+                marked.append(row.label);
+        QCOMPARE(marked, QStringList("Driver"));
+    }
+
     void the_mean_takes_shared_cases_and_each_benchmark_once() {
         const auto second = [](Result& row) { row.label = "fp64"; };
         const RunRecord record{.results = {scored(1, 0, "A"), changed(scored(1, 0, "A"), second),
