@@ -10,14 +10,14 @@ namespace {
 class DeviceDfi final : public DeviceJob {
 public:
     DeviceDfi(Device& device, Task& task)
-        : volume_(task, std::bind_front(Pipeline::host_cost, std::cref(device))),
-          pipeline_(device, volume_.geometry(), volume_.batch()) {
-        pipeline_.upload(volume_.sinograms());
+        : volume_(task, std::bind_front(host_cost, std::ref(device))),
+          pipeline_(make_pipeline(device, volume_.geometry(), volume_.batch())) {
+        pipeline_->upload(volume_.sinograms());
     }
 
-    Axes axes() const override { return pipeline_.axes(); }
-    void build(const Variant& variant) override { pipeline_.build(variant); }
-    void enqueue(Queue& queue) override { pipeline_.enqueue(queue); }
+    Axes axes() const override { return pipeline_->axes(); }
+    void build(const Variant& variant) override { pipeline_->build(variant); }
+    void enqueue(Queue& queue) override { pipeline_->enqueue(queue); }
     Work work() const override { return volume_.work(); }
     Check check() override { return downloaded().check(); }
     Preview preview() override { return downloaded().preview(); }
@@ -25,27 +25,27 @@ public:
     bool adjust(const QString& parameter) override {
         if (!volume_.adjust(parameter))
             return false;
-        pipeline_.refilter(volume_.geometry());
-        pipeline_.upload(volume_.sinograms());
+        pipeline_->refilter(volume_.geometry());
+        pipeline_->upload(volume_.sinograms());
         return true;
     }
 
     void save(const QString& path, const std::function<void()>& iterate) override {
         volume_.save(path, [&](std::span<const float> sinograms, std::span<float> slices) {
-            pipeline_.upload(sinograms);
+            pipeline_->upload(sinograms);
             iterate();
-            pipeline_.download(slices);
+            pipeline_->download(slices);
         });
     }
 
 private:
     Volume& downloaded() {
-        pipeline_.download(volume_.slices());
+        pipeline_->download(volume_.slices());
         return volume_;
     }
 
     Volume volume_;
-    Pipeline pipeline_;
+    std::unique_ptr<Pipeline> pipeline_;
 };
 
 /// The host has nothing to share between slices, so it takes one at a time.

@@ -25,16 +25,22 @@ std::vector<float> blend(std::span<const float> pages, std::size_t count) {
     return sum;
 }
 
-/// The reference's grid and its results, and two batches in flight at each end.
+/// A batch and the reference's results; then its grid, which is gone by the time that a second batch is in flight.
 std::size_t host_bytes(const Geometry& geometry, std::size_t batch) {
-    return geometry.padded() * geometry.padded() * sizeof(std::complex<double>) +
-           (2 * batch + 3) * (geometry.sinogram_size() + geometry.slice_size()) * sizeof(float);
+    const std::size_t ends = (geometry.sinogram_size() + geometry.slice_size()) * sizeof(float);
+    return (batch + 3) * ends +
+           std::max(geometry.padded() * geometry.padded() * sizeof(std::complex<double>), batch * ends);
+}
+
+/// With the readers' slabs and a driver's own needs, a file of 2048 columns stays under 2 GB. A wider one may take more
+/// in proportion to its slices, since smaller batches would only make it slower.
+std::size_t streaming_budget(const Geometry& geometry) {
+    constexpr std::size_t bytes_a_pixel = 336;
+    return bytes_a_pixel * std::max(geometry.slice_size(), std::size_t{2048} * 2048);
 }
 
 /// Inspects the scan, and gives the largest batch that fits on every rank.
 std::size_t fitting_batch(Task& task, Scan& scan, const Volume::Cost& cost) {
-    // With the readers' slabs and a driver's own needs, a file of 2048 columns then stays under 2 GB.
-    constexpr std::size_t streaming_budget = 1300'000'000;
     const Geometry& geometry = scan.geometry();
     const std::size_t room = available_host_memory() / 2;
     if (host_bytes(geometry, 1) > room)
@@ -45,9 +51,9 @@ std::size_t fitting_batch(Task& task, Scan& scan, const Volume::Cost& cost) {
 
     const std::size_t slices = scan.volume_shape().pages;
     std::size_t batch = std::min({task.count("batch"), slices, largest_chunk(slices, task.peers().size())});
+    const std::size_t budget = scan.generated() ? room : std::min(room, streaming_budget(geometry));
     for (; batch > 1; --batch)
-        if (const auto own = cost(geometry, batch);
-            own && *own + host_bytes(geometry, batch) <= (scan.generated() ? room : std::min(room, streaming_budget)))
+        if (const auto own = cost(geometry, batch); own && *own + host_bytes(geometry, batch) <= budget)
             break;
     return task.peers().reduce(batch, std::ranges::min);
 }

@@ -217,3 +217,21 @@ INLINE void transpose_elements(global const float16* from, uint from_stride, glo
             ((global float8*)(to + index * to_stride))[part] = values[index];
     }
 }
+
+// Makes eight `rows` of `source` the real parts of a line, or with `part` 1 its imaginary parts.
+INLINE void load_lanes(global const float* source, const size_t* rows, global float16* line, uint part, uint width) {
+    uint x = 0;
+    for (; x + 8 <= width; x += 8) {
+        float8 values[8];
+#pragma unroll
+        for (uint lane = 0; lane < 8; ++lane)
+            values[lane] = vload8(0, source + rows[lane] + x);
+        transpose_8(values);
+#pragma unroll
+        for (uint place = 0; place < 8; ++place)
+            ((global float8*)(line + x + place))[part] = values[place];
+    }
+    for (; x < width; ++x)
+        for (uint lane = 0; lane < 8; ++lane)
+            ((global float*)(line + x))[8 * part + lane] = source[rows[lane] + x];
+}

@@ -33,20 +33,7 @@ INLINE void gather_band(global const float* pixels, global float16* line, uint b
         size_t rows[8];
         for (uint lane = 0; lane < 8; ++lane)
             rows[lane] = row_start(band, 8 * part + lane, width, height);
-        uint x = 0;
-        for (; x + 8 <= width; x += 8) {
-            float8 values[8];
-#pragma unroll
-            for (uint lane = 0; lane < 8; ++lane)
-                values[lane] = vload8(0, pixels + rows[lane] + x);
-            transpose_8(values);
-#pragma unroll
-            for (uint place = 0; place < 8; ++place)
-                ((global float8*)(line + x + place))[part] = values[place];
-        }
-        for (; x < width; ++x)
-            for (uint lane = 0; lane < 8; ++lane)
-                ((global float*)(line + x))[8 * part + lane] = pixels[rows[lane] + x];
+        load_lanes(pixels, rows, line, part, width);
     }
 }
 

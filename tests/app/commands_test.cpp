@@ -88,7 +88,7 @@ private slots:
         QTest::newRow("value") << "dfi --set batch=4,9"
                                << "from 1 to 8";
         QTest::newRow("choice") << "--set dfi.fft=cufft"
-                                << "auto, clfft or vkfft";
+                                << "auto, clfft, vkfft or fused";
         QTest::newRow("no value") << "--set batch"
                                   << "NAME=VALUE";
         QTest::newRow("preset") << "--preset fast"
@@ -147,13 +147,14 @@ private slots:
             const Row& row = rows[index];
             const QJsonValue result = record["results"][index];
             QCOMPARE(parse_pairs(row["params"])["center"], index % 2 == 0 ? "5.25" : "6");
-            QCOMPARE(parse_pairs(row["params"])["fft"], "vkfft");
+            QCOMPARE(parse_pairs(row["params"])["fft"], "fused");
             QCOMPARE(row["device_id"], record["devices"][index / 2]["id"].toString());
             QVERIFY(row["value"].toDouble() == result["value"].toDouble());
             QCOMPARE(row["value"].toDouble() * row["seconds"].toDouble(), 3.0);
             QCOMPARE(result["sample_values"].toArray().size(), row["samples"].toInt());
             QVERIFY(!result["variant"].toObject().isEmpty());
-            for (const char* stage : {"read", "build", "upload", "plan", "fft-rows", "grid", "fft-grid", "download"})
+            for (const char* stage :
+                 {"read", "build", "upload", "transform-rows", "grid-columns", "invert-rows", "download"})
                 QVERIFY2(parse_pairs(row["stages"]).contains(stage), stage);
         }
         const QFileInfoList slices = QDir(scratch.path("pictures")).entryInfoList({"*-slice.png"});

@@ -70,7 +70,7 @@ class FaultsTest : public QObject {
 
 private slots:
     void a_crash_costs_one_row() {
-        Program run = quick_run("dfi flops" + both_, with_fault("crash:grid"));
+        Program run = quick_run("dfi flops" + both_, with_fault("crash:grid_columns"));
         VERIFY_STATUS(run, 1);
         QCOMPARE(statuses_of(run.rows()), QStringList({"crashed", "ok scored", "ok scored"}));
         VERIFY_CONTAINS(run.rows()[0]["message"], "signal 11");
@@ -131,7 +131,7 @@ private slots:
         const Scratch scratch;
         Program run(QProcess::splitCommand("run flops dfi --no-roof --preset quick" + both_)
                         << "--csv" << scratch.path("r.csv") << "--json" << scratch.path("r.json"),
-                    with_fault("hang:grid"));
+                    with_fault("hang:grid_columns"));
         QVERIFY(run.wait_for("hanging in"));
         const QString worker = QRegularExpression(R"(hanging in (\d+))").match(run.errors_so_far()).captured(1);
         QVERIFY(is_alive(worker));
@@ -146,8 +146,8 @@ private slots:
 
     void a_failed_process_leaves_the_earlier_output_data() {
         QTest::addColumn<QString>("fault");
-        QTest::newRow("crash") << "crash:crop";
-        QTest::newRow("wrong") << "skip:crop";
+        QTest::newRow("crash") << "crash:invert_rows";
+        QTest::newRow("wrong") << "skip:invert_rows";
     }
     void a_failed_process_leaves_the_earlier_output() {
         QFETCH(QString, fault);
@@ -211,7 +211,7 @@ private slots:
     void vkfft_falls_back_on_clfft_only_when_the_choice_is_auto() {
         Environment environment = with_comma_locale(); // which clFFT would write into its kernels
         environment.insert(with_fault("skip:VkFFT_main"));
-        Program run = quick_run(QString("dfi --set fft=auto,vkfft") + small_dfi, environment);
+        Program run = quick_run(QString("dfi --set method=linear --set fft=auto,vkfft") + small_dfi, environment);
         QCOMPARE(statuses_of(run.rows()), QStringList({"ok scored", "wrong"}));
         QCOMPARE(parse_pairs(run.rows()[0]["params"])["fft"], "clfft");
         VERIFY_CONTAINS(run.rows()[0]["message"], "VkFFT fails its self-test");
@@ -226,9 +226,9 @@ private slots:
         QFETCH(QString, fault);
         Program run = quick_run(QString("dfi") + small_dfi, with_fault("trace," + fault));
         QCOMPARE(statuses_of(run.rows()), QStringList("ok scored"));
-        VERIFY_CONTAINS(run.errors(), "driver: launch grid");
+        VERIFY_CONTAINS(run.errors(), "driver: launch grid_columns");
         VERIFY_CONTAINS(run.rows()[0]["message"], "stages were timed on the host");
-        QVERIFY(parse_pairs(run.rows()[0]["stages"])["grid"].toDouble() > 0);
+        QVERIFY(parse_pairs(run.rows()[0]["stages"])["grid-columns"].toDouble() > 0);
     }
 
     void a_damaged_cache_is_rebuilt() {

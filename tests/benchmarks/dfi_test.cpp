@@ -1,5 +1,6 @@
 #include "sdk/random.h"
 #include "tests/support/dfi_runs.h"
+#include "tests/support/small_runs.h"
 
 #include <QImage>
 #include <QTest>
@@ -13,6 +14,13 @@ class DfiTest : public QObject {
     Q_OBJECT
 
     Scratch scratch_;
+
+    static Stack noise(const StackShape& shape, Random& random) {
+        Stack stack{shape, std::vector<float>(shape.pages * shape.page_size())};
+        for (float& value : stack.values)
+            value = static_cast<float>(random.uniform(-1, 1));
+        return stack;
+    }
 
 private slots:
     void reconstructs_true_values_data() {
@@ -28,6 +36,7 @@ private slots:
         QTest::newRow("negative angles") << 64 << 100 << -180.0 << false << 30.25 << "";
         QTest::newRow("full turn") << 63 << 201 << 360.0 << true << 29.0 << "";
         QTest::newRow("three quarters") << 64 << 201 << 270.0 << false << 31.5 << "";
+        QTest::newRow("VkFFT") << 64 << 100 << 180.0 << false << 31.5 << "--set fft=vkfft";
         QTest::newRow("clFFT") << 64 << 100 << 180.0 << false << 31.5 << "--set fft=clfft";
         QTest::newRow("host") << 63 << 100 << 180.0 << false << 33.3 << "--device host";
     }
@@ -53,8 +62,14 @@ private slots:
         QCOMPARE_LT(error_from_blobs(slice.values, columns), 2e-3); // a tenth of a pixel off the centre gives 4e-2
     }
 
-    // Two slices share one complex transform, so this also shows that neither leaks into the other.
+    // Slices share a vector or a complex transform, so this also shows that none leaks into another.
+    void is_linear_in_random_sinograms_data() {
+        QTest::addColumn<QString>("library");
+        QTest::newRow("fused") << "fused";
+        QTest::newRow("VkFFT") << "vkfft";
+    }
     void is_linear_in_random_sinograms() {
+        QFETCH(QString, library);
         constexpr std::size_t size = std::size_t{100} * 64;
         Stack stack{{3, 100, 64}, std::vector<float>(3 * size)};
         Random random(4);
@@ -63,8 +78,8 @@ private slots:
             const float other = stack.values[size + index] = static_cast<float>(random.uniform(-1, 1));
             stack.values[2 * size + index] = 3 * one - other / 2;
         }
-        Program run =
-            process_dfi(scratch_, scratch_.write("in.npy", stack), "--set center=31.5 --set values=attenuation");
+        Program run = process_dfi(scratch_, scratch_.write("in.npy", stack),
+                                  "--set center=31.5 --set values=attenuation --set fft=" + library);
         VERIFY_STATUS(run, 0);
         const Stack volume = read_stack(scratch_.path("out.npy"));
         const std::size_t pixels = volume.shape.page_size();
@@ -72,6 +87,53 @@ private slots:
         for (std::size_t index = 0; index < pixels; ++index)
             wanted[index] = 3 * volume.values[index] - volume.values[pixels + index] / 2;
         QCOMPARE_LT(compare(std::span(volume.values).last(pixels), wanted, 0).error, 1e-5);
+    }
+
+    // The padded lengths have each of the factors 3, 5 and 7. Some spokes lie on the axes, and two coincide.
+    void fused_transforms_give_the_hosts_slices_at_any_angles() {
+        Random random(6);
+        for (const std::size_t columns : {9, 37, 48, 55, 105}) {
+            QByteArray angles = "0 90 180 -90";
+            const std::size_t rows = 40 + random.bits() % 20;
+            for (std::size_t row = 4; row < rows; ++row)
+                angles += ' ' + QByteArray::number(random.uniform(-360, 360));
+            const QString input = scratch_.write("in.npy", noise({3, rows, columns}, random));
+            const QString flags = QString(R"(--set values=attenuation --set center=%1 --set "angles=%2" )")
+                                      .arg(random.uniform(0.4, 0.6) * static_cast<double>(columns))
+                                      .arg(scratch_.write("angles.txt", angles));
+            Program fused = process_dfi(scratch_, input, flags + "--set fft=fused", "fused.npy");
+            VERIFY_STATUS(fused, 0);
+            Program host = process_dfi(scratch_, input, flags + "--device host", "host.npy");
+            VERIFY_STATUS(host, 0);
+            QCOMPARE_LT(
+                compare(read_stack(scratch_.path("fused.npy")).values, read_stack(scratch_.path("host.npy")).values, 0)
+                    .error,
+                3e-3);
+        }
+    }
+
+    void fused_slices_depend_on_neither_the_batch_nor_the_cores() {
+        Random random(7);
+        const QString input = scratch_.write("in.npy", noise({9, 51, 45}, random));
+        const QString flags = "--set center=22.3 --set values=attenuation --set batch=";
+        Program wide = process_dfi(scratch_, input, flags + "8", "wide.npy", {{"POCL_MAX_PTHREAD_COUNT", "3"}});
+        Program narrow = process_dfi(scratch_, input, flags + "1", "narrow.npy", {{"POCL_MAX_PTHREAD_COUNT", "1"}});
+        VERIFY_STATUS(wide, 0);
+        VERIFY_STATUS(narrow, 0);
+        QVERIFY(read_file(scratch_.path("wide.npy")) == read_file(scratch_.path("narrow.npy")));
+    }
+
+    void only_gridding_on_a_cpu_is_fused() {
+        const QString arguments = QString("dfi --set fft=auto,fused") + small_dfi;
+        Program on_gpu = quick_run(arguments, with_fault("gpu"));
+        Program linear = quick_run(arguments + "--set method=linear");
+        for (Program* run : {&on_gpu, &linear}) {
+            QCOMPARE(parse_pairs(run->rows().at(0)["params"])["fft"], "vkfft");
+            for (const char* stage : {"plan", "pad", "fft-rows", "filter", "fft-grid", "crop"})
+                QVERIFY2(parse_pairs(run->rows().at(0)["stages"]).contains(stage), stage);
+            QCOMPARE(run->rows().at(1)["status"], "unsupported");
+            VERIFY_CONTAINS(run->rows().at(1)["message"], "method=gridding on a CPU");
+        }
     }
 
     void streams_a_stack_in_order_data() {
@@ -127,14 +189,12 @@ private slots:
     }
 
     void each_filter_passes_less_noise_than_the_one_before() {
-        Stack noise{{1, 100, 64, true}, std::vector<float>(6400)};
         Random random(2);
-        for (float& value : noise.values)
-            value = static_cast<float>(random.uniform(-1, 1));
+        const QString input = scratch_.write("in.npy", noise({1, 100, 64, true}, random));
         double before = INFINITY;
         for (const QString filter : {"ramp", "shepp-logan", "hann", "parzen"}) {
-            Program run = process_dfi(scratch_, scratch_.write("in.npy", noise),
-                                      "--set center=31.5 --set values=attenuation --set filter=" + filter);
+            Program run =
+                process_dfi(scratch_, input, "--set center=31.5 --set values=attenuation --set filter=" + filter);
             VERIFY_STATUS(run, 0);
             const std::vector<float> slice = read_stack(scratch_.path("out.npy")).values;
             const double energy = std::inner_product(slice.begin(), slice.end(), slice.begin(), 0.0);

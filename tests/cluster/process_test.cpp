@@ -219,8 +219,8 @@ private slots:
         row("dfi", 1, "other file", 2, "^ridgeline: rank 1 on .* 6 sinograms .* rank 0 reads 8 sinograms");
         row("dfi", 1, "other arguments", 2, "^ridgeline: rank 1 on .* has other work");
         row("dfi", 1, "no driver", 3, "^rank 1 on .*: No OpenCL device");
-        row("dfi", 0, "crash:crop", 1, "^rank 0 on .*: crashed: ");
-        row("dfi", 1, "skip:crop", 1, "^rank 1 on .*: wrong: ");
+        row("dfi", 0, "crash:invert_rows", 1, "^rank 0 on .*: crashed: ");
+        row("dfi", 1, "skip:invert_rows", 1, "^rank 1 on .*: wrong: ");
         row("mri-tv", 1, "other file", 2, "^ridgeline: rank 1 on .* where rank 0 reads");
         row("mri-tv", 1, "crash:solve", 1, "^rank 1 on .*: crashed: ");
         row("mri-tv", 1, "skip:shrink", 1, "^rank 0 on .*: wrong: .* any of their devices");
@@ -268,7 +268,7 @@ private slots:
         const Scratch folder;
         const QString input = folder.write("in.npy", blob_stack(8));
         const QString output = folder.write("out.npy", "earlier");
-        Program run = launch({{}, {with_fault("hang:crop")}}, process("dfi", input, output, in_pairs));
+        Program run = launch({{}, {with_fault("hang:invert_rows")}}, process("dfi", input, output, in_pairs));
         QVERIFY(run.wait_for("hanging in "));
         QCOMPARE(folder.names().size(), 3);
         run.send(SIGINT);

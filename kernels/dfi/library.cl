@@ -1,4 +1,4 @@
-// The stages around dfi's two FFTs, as one program. `length` is the padded row's length and the grid's side.
+// The stages around a library's two FFTs, as one program. `length` is the padded row's length and the grid's side.
 //
 //   sinograms  float   [slice][row][column]
 //   rows       float2  [pair][row][length]             slices 2p and 2p + 1 as real and imaginary parts
