@@ -2,6 +2,7 @@
 
 #include "sdk/formats/stack.h"
 #include "sdk/peers.h"
+#include "shared_floats.h"
 
 #include <vector>
 
@@ -14,7 +15,7 @@ namespace ridgeline::dfi {
 /// each takes its rounding from the other.
 std::size_t largest_chunk(std::size_t slices, std::size_t ranks);
 
-/// Brings every rank's chunks into one file.
+/// Brings every rank's chunks into one file. Those from rank 0's own machine come through shared memory.
 class ChunkWriter {
 public:
     /// Only rank 0 opens `path`.
@@ -26,6 +27,9 @@ public:
     void close();
 
 private:
+    void share_memory();
+    void send(std::span<const float> slices) const;
+    void collect(std::size_t peer, std::size_t count);
     std::size_t slices_from(std::size_t first) const { return std::min(chunk_, shape_.pages - first); }
 
     const Peers& peers_;
@@ -33,6 +37,7 @@ private:
     std::size_t chunk_;
     std::unique_ptr<StackWriter> file_;
     std::vector<float> arrived_;
+    std::vector<std::unique_ptr<SharedFloats>> shared_; ///< by the sending rank; null where the streams must serve
 };
 
 } // namespace ridgeline::dfi

@@ -126,6 +126,19 @@ private slots:
         QCOMPARE(shared.errors().contains("9 values were dead"), input.endsWith(".h5"));
     }
 
+    // Rank 1 stands for one on another machine. Each sender has two chunks of two slices, so its memory is used again.
+    void sends_only_the_slices_that_shared_memory_cannot_bring() {
+        const QString input = scratch_.write("in.npy", blob_stack(12));
+        Program alone(process("dfi", input, scratch_.path("alone.npy"), in_pairs));
+        VERIFY_STATUS(alone, 0);
+        Program run = launch({{}, {{{"RIDGELINE_SHARED_MEMORY", "0"}}}, {}},
+                             process("dfi", input, scratch_.path("out.npy"), in_pairs));
+        VERIFY_STATUS(run, 0);
+        QVERIFY(values_of("out.npy") == values_of("alone.npy"));
+        const std::size_t sent = parse_pairs(run.output(), '\n')["bytes_sent"].toULongLong();
+        QCOMPARE(sent / (columns * columns * sizeof(float)), 4U);
+    }
+
     // Rank 1 has a file of its own, in which its slices are doubled and all others are useless.
     void takes_each_slice_from_its_rank_and_the_centre_from_rank_0() {
         const Scratch other;
