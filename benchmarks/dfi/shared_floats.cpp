@@ -51,7 +51,8 @@ std::unique_ptr<SharedFloats> SharedFloats::open(const Address& address, std::si
 }
 
 bool SharedFloats::map(std::size_t count) {
-    uchar* const start = file_.map(0, static_cast<qint64>(count * sizeof(float)));
+    const std::size_t bytes = count * sizeof(float);
+    uchar* const start = file_.map(0, static_cast<qint64>(bytes));
     values_ = {reinterpret_cast<float*>(start), start != nullptr ? count : 0};
     return start != nullptr;
 }
