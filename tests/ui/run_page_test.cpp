@@ -54,7 +54,8 @@ private slots:
             find<QTabWidget>("views").setCurrentIndex(view);
         QCOMPARE(find<QTreeView>("side-by-side").model()->columnCount(), 3);
         QCOMPARE(figure("overview").bars.size(), 2U);
-        QVERIFY(figure("stages").bars.size() >= 10 && figure("curves").series.size() == 2 && !figure("roofs").empty());
+        QCOMPARE(figure("stages").bars.size(), 6U); // dfi's three on each device
+        QVERIFY(figure("curves").series.size() == 2 && !figure("roofs").empty());
         window_->compare_page().export_report(scratch.path("r.html"));
         VERIFY_CONTAINS(read_file(scratch.path("r.html")), "data:image/png;base64,iVBOR");
         auto& overview = static_cast<FigureView&>(find<QWidget>("overview"));
