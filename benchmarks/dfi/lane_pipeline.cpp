@@ -33,13 +33,6 @@ std::vector<LaneSpoke> lane_spokes(Geometry geometry) {
     return list;
 }
 
-std::vector<cl_int> places_of_bins(std::size_t length) {
-    std::vector<cl_int> places(length);
-    for (cl_int place = 0; const std::size_t bin : lane_fft_bins(length))
-        places[bin] = place++;
-    return places;
-}
-
 /// The elements of each array.
 struct LaneSizes {
     LaneSizes(const DeviceInfo& info, const Geometry& geometry)
@@ -59,7 +52,7 @@ public:
     LanePipeline(Device& device, const Geometry& geometry, std::size_t batch)
         : Pipeline(device, geometry, batch), sizes_(device.info(), geometry),
           spokes_(device.upload(lane_spokes(geometry))), roots_(device.upload(roots_of_unity(geometry.padded()))),
-          places_(device.upload(places_of_bins(geometry.padded()))), polar_(device.output<cl_float16>(sizes_.polar)),
+          places_(device.upload(lane_fft_places(geometry.padded()))), polar_(device.output<cl_float16>(sizes_.polar)),
           half_(device.output<cl_float16>(sizes_.half)), scratch_(device.output<cl_float16>(sizes_.scratch)),
           next_tile_(device.output<cl_uint>(1)) {}
 
@@ -90,7 +83,7 @@ private:
     LaneSizes sizes_;
     Buffer<LaneSpoke> spokes_;
     Buffer<Complex> roots_;
-    Buffer<cl_int> places_;
+    Buffer<cl_uint> places_;
     Buffer<cl_float16> polar_;
     Buffer<cl_float16> half_;
     Buffer<cl_float16> scratch_;

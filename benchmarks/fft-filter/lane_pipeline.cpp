@@ -13,9 +13,7 @@ std::vector<Complex> roots_for(const Image& image) {
 }
 
 std::vector<cl_uint> order_for(const Image& image) {
-    std::vector<cl_uint> order(image.width);
-    for (cl_uint place = 0; const std::size_t kx : lane_fft_bins(image.width))
-        order[kx] = place++;
+    std::vector<cl_uint> order = lane_fft_places(image.width);
     for (const std::size_t ky : lane_fft_bins(image.height))
         order.push_back(std::min(ky, image.height - ky));
     return order;

@@ -40,7 +40,7 @@ INLINE float16 filtered(float16 value, float2 factor, Spoke spoke) {
 // One work-item pads, transforms and filters its share of the rows. Two make one complex line, and their symmetry
 // tells them apart afterwards.
 kernel void transform_rows(global const float* sinograms, global const Spoke* spokes, global const float2* filter,
-                           global const float2* roots, global const int* places, global float16* polar,
+                           global const float2* roots, global const uint* places, global float16* polar,
                            global float16* scratch, global uint* next_tile, int width, int row_count, int length,
                            int slice_count) {
     if (get_global_id(0) == 0)
@@ -86,7 +86,7 @@ INLINE void spread(global const float16* samples, Spoke spoke, global float16* t
     for (int k = sample_at(spoke, first_column - 3, length); k <= last; ++k) {
         const float u = k * spoke.u;
         const float v = k * spoke.v;
-        // Neither is negative, so a cast rounds down; PoCL's floor() would take a quarter of the loop.
+        // Neither is negative, so a cast rounds down; PoCL's floor() is slow.
         const int left = (int)u;
         const int above = (int)(v + length / 2);
         const float16 du = (u - left) + across;
@@ -112,7 +112,7 @@ INLINE void spread(global const float16* samples, Spoke spoke, global float16* t
 // Each work-item takes tile after tile, as those near the origin take far longer. It grids one, moves the slice's
 // first pixel to the corner, and transforms the columns back.
 kernel void grid_columns(global const float16* polar, global const Spoke* spokes, global const float2* phases,
-                         global const float2* roots, global const int* places, global float16* plane,
+                         global const float2* roots, global const uint* places, global float16* plane,
                          global float16* scratch, global uint* next_tile, int width, int spoke_count, int length) {
     const int pitch = length + LINE_MARGIN;
     const int columns = columns_of(length);
@@ -139,7 +139,7 @@ kernel void grid_columns(global const float16* polar, global const Spoke* spokes
 }
 
 // The spectrum of a line whose real parts are one row of the slices, and whose imaginary parts are another.
-INLINE void complete_spectrum(global const float16* real, global const float16* imaginary, global const int* places,
+INLINE void complete_spectrum(global const float16* real, global const float16* imaginary, global const uint* places,
                               global float16* line, int length) {
     line[places[length / 2]] = line[places[0]] = 0;
     // From the right, so that the columns -1 and 0 are added to what their mirror images have put there.
@@ -190,7 +190,7 @@ INLINE void store_row(global const float16* line, int part, global float* slices
 }
 
 // One work-item transforms its share of the slices' rows back, two at a time.
-kernel void invert_rows(global const float16* plane, global const float2* roots, global const int* places,
+kernel void invert_rows(global const float16* plane, global const float2* roots, global const uint* places,
                         global float* slices, global float16* scratch, int width, int length, int slice_count) {
     global float16* line = scratch + get_global_id(0) * length;
     const int end = share_start((width + 1) / 2, get_global_id(0) + 1);

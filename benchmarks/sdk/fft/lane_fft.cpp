@@ -36,4 +36,11 @@ std::vector<std::size_t> lane_fft_bins(std::size_t length) {
     return bins;
 }
 
+std::vector<std::uint32_t> lane_fft_places(std::size_t length) {
+    std::vector<std::uint32_t> places(length);
+    for (std::uint32_t place = 0; const std::size_t bin : lane_fft_bins(length))
+        places[bin] = place++;
+    return places;
+}
+
 } // namespace ridgeline

@@ -4,6 +4,7 @@
 
 #include "sdk/variant.h"
 
+#include <cstdint>
 #include <vector>
 
 namespace ridgeline {
@@ -21,5 +22,8 @@ Defines lane_fft_defines();
 
 /// The frequency at each place of the forward transform's result.
 std::vector<std::size_t> lane_fft_bins(std::size_t length);
+
+/// The other way round: the place of each frequency.
+std::vector<std::uint32_t> lane_fft_places(std::size_t length);
 
 } // namespace ridgeline
