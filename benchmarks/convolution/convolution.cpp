@@ -34,6 +34,11 @@ QString as_source(const Weights& weights) {
     return literals.join(',');
 }
 
+/// Whether a GPU takes it in tiles rather than strips.
+bool is_small(const Weights& weights) {
+    return weights.height <= 9 && weights.taps() <= 81;
+}
+
 /// On the device a row starts at a multiple of `granule` floats, and the gap before the next repeats its last pixel.
 class DeviceConvolution final : public DeviceJob {
 public:
@@ -54,28 +59,31 @@ public:
         load_passes();
     }
 
-    /// A processor's work-item computes TILE rows at once. A GPU has about ITEMS work-items for each compute unit,
-    /// each of which walks down a strip, UNROLL rows in a turn: short strips suit memory, and long ones arithmetic.
+    /// A processor's work-item computes TILE rows at once, and a GPU's RUN rows of a small kernel. For a large one, a
+    /// GPU has about ITEMS work-items for each compute unit, each of which walks down a strip. `adjust` may change the
+    /// kind.
     Axes axes() const override {
         if (device_.info().is_cpu())
             return {{"TILE", {2, 4}}};
-        if (passes_.front().weights.taps() > 81)
-            return {{"ITEMS", {512, 256, 1024}}, {"AHEAD", {1, 0}}, {"UNROLL", {1}}, {"GROUP", {256, 128}}};
-        if (passes_.back().weights.height > 5)
-            return {{"ITEMS", {2048, 512, 4096}}, {"AHEAD", {1, 0}}, {"UNROLL", {2, 1}}, {"GROUP", {256, 64}}};
-        return {{"ITEMS", {32768, 1024}}, {"AHEAD", {0}}, {"UNROLL", {1, 4}}, {"GROUP", {128}}};
+        if (!is_small(passes_.back().weights))
+            return {{"RUN", {2}}, {"ITEMS", {512, 256, 1024, 2048}}, {"GROUP", {256, 128}}};
+        if (passes_.back().weights.height > 3)
+            return {{"RUN", {6, 4, 5}}, {"ITEMS", {512}}, {"GROUP", {128, 64}}};
+        return {{"RUN", {2, 4}}, {"ITEMS", {512}}, {"GROUP", {128, 64}}};
     }
 
     void build(const Variant& variant) override {
         variant_ = variant;
         for (Pass& pass : passes_) {
             const Defines sides{{"TAPS_X", pass.weights.width}, {"TAPS_Y", pass.weights.height}};
-            pass.kernel = device_.info().is_cpu()
-                              ? device_.kernel("convolution/bands.cl", "convolve_band", sides + variant)
-                              : device_.kernel("convolution/strips.cl", "convolve_strip",
-                                               sides + Defines{{"UNROLL", variant.text("UNROLL")},
-                                                               {"AHEAD", variant.text("AHEAD")},
-                                                               {"WEIGHTS", as_source(pass.weights)}});
+            const Defines weights = sides + Defines{{"WEIGHTS", as_source(pass.weights)}};
+            if (device_.info().is_cpu())
+                pass.kernel = device_.kernel("convolution/bands.cl", "convolve_band", sides + variant);
+            else if (is_small(pass.weights))
+                pass.kernel = device_.kernel("convolution/tiles.cl", "convolve_tile",
+                                             weights + variant + Defines{{"DEPTH", tile_depth()}});
+            else
+                pass.kernel = device_.kernel("convolution/strips.cl", "convolve_strip", weights);
         }
     }
 
@@ -118,6 +126,11 @@ private:
     const Image& image() const { return problem_.image; }
     std::size_t rows() const { return image().channels * image().height; }
 
+    /// The tiles that lie one below the other in a work-group, and so share rows in the cache.
+    std::size_t tile_depth() const {
+        return divide_up(std::min<std::size_t>(256, device_.info().largest_work_group), variant_.count("GROUP"));
+    }
+
     void load_passes() {
         passes_.clear();
         for (const Weights& weights : split_into_passes(problem_.weights, device_.task()))
@@ -131,22 +144,29 @@ private:
         constexpr std::size_t terms_a_unit = 1U << 31U;
         const auto units = static_cast<std::size_t>(std::max(device_.info().compute_units, 1));
         const bool cpu = device_.info().is_cpu();
+        const bool tiled = !cpu && is_small(pass.weights);
         const std::size_t across = cpu ? 1 : pitch_ / granule_;
-        const std::size_t strips = cpu ? 1 : variant_.count("ITEMS") * units / (across * image().channels);
         const std::size_t affordable = std::max<std::size_t>(terms_a_unit / (pitch_ * pass.weights.taps()), 1) * units;
-        const std::size_t run =
-            cpu ? 16 : divide_up(std::min(image().height, affordable), std::max<std::size_t>(strips, 1));
+        std::size_t run = cpu ? 16 : variant_.count("RUN");
+        if (!cpu && !tiled) {
+            const std::size_t strips = variant_.count("ITEMS") * units / (across * image().channels);
+            run = divide_up(std::min(image().height, affordable), std::max<std::size_t>(strips, 1));
+        }
         const std::size_t runs = divide_up(image().height, run);
         const std::size_t runs_a_launch = std::min<std::size_t>(divide_up(affordable, run), 65535);
         for (std::size_t first = 0; first < runs * image().channels; first += runs_a_launch) {
-            const Range range({across, std::min(runs_a_launch, runs * image().channels - first)},
-                              {cpu ? 1 : variant_.count("GROUP"), 1});
-            const auto launch = [&](const auto&... weights) {
-                queue.stage(stage, pass.kernel, range, from, to, static_cast<cl_int>(pitch_),
-                            static_cast<cl_int>(image().height), static_cast<cl_int>(run), static_cast<cl_int>(runs),
-                            static_cast<cl_int>(first), weights...);
+            const std::size_t end = std::min(first + runs_a_launch, runs * image().channels);
+            const Range range({across, end - first}, {cpu ? 1 : variant_.count("GROUP"), tiled ? tile_depth() : 1});
+            const auto word = [](std::size_t value) { return static_cast<cl_int>(value); };
+            const auto launch = [&](const auto&... rest) {
+                queue.stage(stage, pass.kernel, range, from, to, word(pitch_), word(image().height), rest...);
             };
-            cpu ? launch(pass.taps) : launch();
+            if (cpu)
+                launch(word(run), word(runs), word(first), pass.taps);
+            else if (tiled)
+                launch(word(runs), word(first), word(end));
+            else
+                launch(word(run), word(runs), word(first));
         }
     }
 

@@ -5,6 +5,7 @@
 #include "sdk/compute/queue.h"
 
 #include <array>
+#include <future>
 
 namespace ridgeline::dfi {
 
@@ -49,12 +50,16 @@ void ChunkWriter::write(std::size_t first, std::span<const float> slices) {
         return slices.subspan(index * shape_.page_size(), shape_.page_size());
     };
     // Only a rank's first chunk meets the reference, but poison shows a later one that was not computed.
-    for (std::size_t index = 0; index < slices_from(first); ++index)
-        if (!all_finite(slice(index)))
-            throw WrongResult(QString("slice %1 is not finite, or was never written").arg(first + index));
+    // Writing is the slowest stage of a stream, so this runs beside it.
+    std::future<void> inspecting = std::async(std::launch::async, [&] {
+        for (std::size_t index = 0; index < slices_from(first); ++index)
+            if (!all_finite(slice(index)))
+                throw WrongResult(QString("slice %1 is not finite, or was never written").arg(first + index));
+    });
 
     // A chunk travels only when it is called for, one ahead of the writing, so that a slow disk fills no memory.
     if (!peers_.leads()) {
+        inspecting.get();
         peers_.receive(0, Signal());
         send(slices.first(slices_from(first) * shape_.page_size()));
         return;
@@ -69,6 +74,7 @@ void ChunkWriter::write(std::size_t first, std::span<const float> slices) {
             for (std::size_t index = 0; index < slices_from(first); ++index)
                 file_->append(slice(index));
     }
+    inspecting.get();
 }
 
 void ChunkWriter::send(std::span<const float> slices) const {

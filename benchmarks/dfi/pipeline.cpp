@@ -17,11 +17,19 @@ std::optional<std::size_t> cost_of(const Workspace& workspace, const Device& dev
 /// With many more rows than columns, a small batch may fit the library's pipeline alone.
 bool takes_lanes(Device& device, const Geometry& geometry, std::size_t batch) {
     const QString choice = device.task().text("fft");
-    const bool suits = device.info().is_cpu() && geometry.gridding;
-    if (choice == "fused" && !suits)
-        throw Unsupported("fft=fused is for method=gridding on a CPU");
+    if (!device.info().is_cpu() || !geometry.gridding)
+        return false;
     return choice == "fused" ||
-           (choice == "auto" && suits && cost_of(lane_workspace(device.info(), geometry), device, geometry, batch));
+           (choice == "auto" && cost_of(lane_workspace(device.info(), geometry), device, geometry, batch));
+}
+
+/// Throws Unsupported where there is none.
+std::unique_ptr<Pipeline> make_fused_pipeline(Device& device, const Geometry& geometry, std::size_t batch) {
+    if (!device.info().is_cpu())
+        return make_group_pipeline(device, geometry, batch);
+    if (!takes_lanes(device, geometry, batch))
+        throw Unsupported("on a CPU, fft=fused is for method=gridding");
+    return make_lane_pipeline(device, geometry, batch);
 }
 
 } // namespace
@@ -34,15 +42,23 @@ Pipeline::Pipeline(Device& device, const Geometry& geometry, std::size_t batch)
       slices_(device.output<float>(batch * geometry.slice_size())) {}
 
 std::unique_ptr<Pipeline> make_pipeline(Device& device, const Geometry& geometry, std::size_t batch) {
-    if (!takes_lanes(device, geometry, batch))
-        return make_library_pipeline(device, geometry, batch);
-    device.task().resolve("fft", "fused");
-    return make_lane_pipeline(device, geometry, batch);
+    const QString choice = device.task().text("fft");
+    try {
+        if (choice == "auto" || choice == "fused") {
+            auto fused = make_fused_pipeline(device, geometry, batch);
+            device.task().resolve("fft", "fused");
+            return fused;
+        }
+    } catch (const Unsupported&) {
+        if (choice == "fused")
+            throw;
+    }
+    return make_library_pipeline(device, geometry, batch);
 }
 
 std::optional<std::size_t> host_cost(Device& device, const Geometry& geometry, std::size_t batch) {
     return cost_of(takes_lanes(device, geometry, batch) ? lane_workspace(device.info(), geometry)
-                                                        : library_workspace(geometry, batch),
+                                                        : plane_workspace(geometry, batch),
                    device, geometry, batch);
 }
 

@@ -42,7 +42,12 @@ struct Workspace {
 
 /// Either method on any device, through VkFFT or clFFT.
 std::unique_ptr<Pipeline> make_library_pipeline(Device& device, const Geometry& geometry, std::size_t batch);
-Workspace library_workspace(const Geometry& geometry, std::size_t batch);
+
+/// Either method on a GPU, where a work-group transforms a line. Throws Unsupported for a size that does not suit that.
+std::unique_ptr<Pipeline> make_group_pipeline(Device& device, const Geometry& geometry, std::size_t batch);
+
+/// Of either of those two.
+Workspace plane_workspace(const Geometry& geometry, std::size_t batch);
 
 /// Gridding on a processor, with a slice in each lane of a vector. A smaller batch leaves lanes idle.
 std::unique_ptr<Pipeline> make_lane_pipeline(Device& device, const Geometry& geometry, std::size_t batch);

@@ -28,6 +28,7 @@ private:
     Buffer<float> q_;
 
     Variant variant_;
+    bool staged_ = false;
     Kernel magnitude_;
     Kernel sum_;
 };

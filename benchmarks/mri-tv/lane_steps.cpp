@@ -1,6 +1,6 @@
-#include "lane_steps.h"
-
+#include "sdk/base/error.h"
 #include "sdk/fft/lane_fft.h"
+#include "steps.h"
 
 namespace ridgeline::mri_tv {
 namespace {
@@ -34,12 +34,36 @@ struct LaneLayout {
     std::size_t band; ///< rows
 };
 
+/// Padded, and in the order that the kernels need.
+Arrays make_lane_arrays(Device& device, const Problem& problem) {
+    const LaneLayout layout(problem.shape);
+    std::vector<Complex> measured(problem.coils() * layout.size());
+    std::vector<cl_uchar> mask(measured.size());
+    auto* parts = reinterpret_cast<float*>(measured.data());
+    for (std::size_t coil = 0; coil < problem.coils(); ++coil) {
+        layout.for_each_bin([&](std::size_t place, std::size_t bin) {
+            const std::size_t to = coil * layout.size() + place;
+            const std::size_t from = coil * problem.pixels() + bin;
+            mask[to] = problem.mask[from];
+            parts[real_part(to)] = problem.measured[from].real();
+            parts[real_part(to) + lanes] = problem.measured[from].imag();
+        });
+    }
+    const std::vector<float> sorted = second_differences(problem.shape);
+    std::vector<float> laplacian(layout.pitch);
+    std::ranges::transform(layout.across, laplacian.begin(), [&](std::size_t bin) { return sorted[bin]; });
+    for (const std::size_t bin : layout.down)
+        laplacian.push_back(sorted[problem.shape.width + bin]);
+    return {device, measured, mask, laplacian};
+}
+
 class LaneStepper final : public Stepper {
 public:
-    LaneStepper(Device& device, const Problem& problem, const Arrays& arrays)
-        : Stepper(problem), device_(device), layout_(problem.shape), all_rows_(problem.coils() * layout_.band),
-          all_strips_(problem.coils() * layout_.pitch / lanes), roots_(device.upload(roots_of(problem.shape))),
-          solved_(arrays.source), spare_(device.output<Complex>(solved_.size())) {}
+    LaneStepper(Device& device, const Problem& problem)
+        : Stepper(problem, make_lane_arrays(device, problem)), device_(device), layout_(problem.shape),
+          all_rows_(problem.coils() * layout_.band), all_strips_(problem.coils() * layout_.pitch / lanes),
+          roots_(device.upload(roots_of(problem.shape))), solved_(arrays_.source),
+          spare_(device.output<Complex>(solved_.size())) {}
 
     /// Each compute unit has SHARES work-items: more even out a busy core, and each inverts two rows more.
     Axes axes() const override { return {{"SHARES", {2, 1, 4}}}; }
@@ -54,18 +78,18 @@ public:
         invert_ = device_.kernel("mri-tv/lanes.cl", "invert_lanes", defines);
     }
 
-    void enqueue(Queue& queue, const Arrays& arrays, StepPlace place) override {
+    void enqueue_step(Queue& queue, StepPlace place) override {
         const Range range(items_, 1);
         const cl_uint band = layout_.band;
         // The first image is zero, and so are its transforms, in any order.
-        queue.stage("sweep-rows", sweep_, range, place.first ? arrays.image : solved_, arrays.bregman, roots_,
-                    arrays.next_bregman, spare_, scratch_, width, band, all_rows_, threshold, gamma2);
+        queue.stage("sweep-rows", sweep_, range, place.first ? arrays_.image : solved_, arrays_.bregman, roots_,
+                    arrays_.next_bregman, spare_, scratch_, width, band, all_rows_, threshold, gamma2);
         std::swap(solved_, spare_);
-        queue.stage("solve-columns", solve_, range, solved_, arrays.mask, arrays.laplacian, roots_, arrays.measured,
-                    arrays.target, scratch_, width, height, band, all_strips_, weight, gamma2, unitary,
+        queue.stage("solve-columns", solve_, range, solved_, arrays_.mask, arrays_.laplacian, roots_, arrays_.measured,
+                    arrays_.target, scratch_, width, height, band, all_strips_, weight, gamma2, unitary,
                     cl_uint{place.ends_round ? 1U : 0U});
         if (place.shown)
-            queue.stage("invert-rows", invert_, range, solved_, roots_, arrays.image, scratch_, width, height, band,
+            queue.stage("invert-rows", invert_, range, solved_, roots_, arrays_.image, scratch_, width, height, band,
                         all_rows_);
     }
 
@@ -103,30 +127,10 @@ private:
 
 } // namespace
 
-Arrays make_lane_arrays(Device& device, const Problem& problem) {
-    const LaneLayout layout(problem.shape);
-    std::vector<Complex> measured(problem.coils() * layout.size());
-    std::vector<cl_uchar> mask(measured.size());
-    auto* parts = reinterpret_cast<float*>(measured.data());
-    for (std::size_t coil = 0; coil < problem.coils(); ++coil) {
-        layout.for_each_bin([&](std::size_t place, std::size_t bin) {
-            const std::size_t to = coil * layout.size() + place;
-            const std::size_t from = coil * problem.pixels() + bin;
-            mask[to] = problem.mask[from];
-            parts[real_part(to)] = problem.measured[from].real();
-            parts[real_part(to) + lanes] = problem.measured[from].imag();
-        });
-    }
-    const std::vector<float> sorted = second_differences(problem.shape);
-    std::vector<float> laplacian(layout.pitch);
-    std::ranges::transform(layout.across, laplacian.begin(), [&](std::size_t bin) { return sorted[bin]; });
-    for (const std::size_t bin : layout.down)
-        laplacian.push_back(sorted[problem.shape.width + bin]);
-    return {device, measured, mask, laplacian};
-}
-
-std::unique_ptr<Stepper> make_lane_stepper(Device& device, const Problem& problem, const Arrays& arrays) {
-    return std::make_unique<LaneStepper>(device, problem, arrays);
+std::unique_ptr<Stepper> make_lane_stepper(Device& device, const Problem& problem) {
+    if (!suits_lane_fft(problem.shape.width) || !suits_lane_fft(problem.shape.height))
+        throw Unsupported(QString("fft=fused needs sides with no prime factor above %1").arg(largest_lane_radix));
+    return std::make_unique<LaneStepper>(device, problem);
 }
 
 } // namespace ridgeline::mri_tv

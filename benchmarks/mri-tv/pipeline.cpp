@@ -3,9 +3,9 @@
 namespace ridgeline::mri_tv {
 
 Pipeline::Pipeline(Device& device, const Problem& problem)
-    : device_(device), problem_(problem), arrays_(make_arrays(device, problem)),
-      shares_(device.upload(problem.shares())), magnitude_(device.output<float>(problem.pixels())),
-      stepper_(make_stepper(device, problem, arrays_)), start_(device.kernel("mri-tv/bregman.cl", "start")),
+    : device_(device), problem_(problem), shares_(device.upload(problem.shares())),
+      magnitude_(device.output<float>(problem.pixels())), stepper_(make_stepper(device, problem)),
+      arrays_(stepper_->arrays()), start_(device.kernel("mri-tv/bregman.cl", "start")),
       combine_(device.kernel("mri-tv/bregman.cl", "combine")) {}
 
 void Pipeline::enqueue(Queue& queue, std::size_t first, std::size_t end) {
@@ -15,10 +15,7 @@ void Pipeline::enqueue(Queue& queue, std::size_t first, std::size_t end) {
     if (first == 0)
         queue.stage("start", start_, {elements, group}, arrays_.measured, arrays_.target, arrays_.image,
                     arrays_.bregman, cl_ulong{elements});
-    for (std::size_t step = first; step < end; ++step) {
-        stepper_->enqueue(queue, arrays_, {step == 0, problem_.ends_round(step), step + 1 == end});
-        std::swap(arrays_.bregman, arrays_.next_bregman);
-    }
+    stepper_->enqueue(queue, first, end);
     queue.stage("combine", combine_, {{shape.width, shape.height}, {group, 1}}, arrays_.image, shares_, magnitude_,
                 static_cast<cl_uint>(shape.width), static_cast<cl_uint>(shape.height),
                 static_cast<cl_uint>(shape.pages), static_cast<float>(std::ranges::max(problem_.scales)));

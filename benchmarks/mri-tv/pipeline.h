@@ -32,10 +32,10 @@ private:
 
     Device& device_;
     const Problem& problem_;
-    Arrays arrays_;
     Buffer<float> shares_;
     Buffer<float> magnitude_;
     std::unique_ptr<Stepper> stepper_;
+    const Arrays& arrays_;
     Kernel start_;
     Kernel combine_;
 };

@@ -47,30 +47,42 @@ struct Constants {
     float threshold;
     float gamma2;
     float unitary;
+    cl_uint inner; ///< steps in a round
 };
 
-/// One way to take a step.
+/// One way to take steps, with the arrays in the order that it needs.
 class Stepper : protected Constants {
 public:
-    explicit Stepper(const Problem& problem) : Constants(problem) {}
+    Stepper(const Problem& problem, Arrays arrays) : Constants(problem), arrays_(std::move(arrays)) {}
     virtual ~Stepper() = default;
     Q_DISABLE_COPY_MOVE(Stepper)
 
     virtual Axes axes() const = 0;
     virtual void build(const Variant& variant) = 0;
-    virtual void enqueue(Queue& queue, const Arrays& arrays, StepPlace place) = 0;
+
+    /// Takes the steps from `first` up to `end`, and leaves the image up to date.
+    virtual void enqueue(Queue& queue, std::size_t first, std::size_t end);
+
+    const Arrays& arrays() const { return arrays_; }
 
     /// Puts one coil's arrays in the plain order, if the kernels keep them in another.
     virtual void restore_order(std::vector<cl_float4>& /*bregman*/, std::vector<Complex>& /*target*/) const {}
 
     /// Takes up the problem's new weights.
     void reweigh(const Problem& problem) { Constants::operator=(Constants(problem)); }
+
+protected:
+    virtual void enqueue_step(Queue& queue, StepPlace place) = 0;
+
+    Arrays arrays_;
 };
 
-/// Laid out for the stepper that make_stepper chooses.
-Arrays make_arrays(Device& device, const Problem& problem);
+/// The fused step for a processor, in explicit vectors, and for a GPU, where a work-group transforms a line. Both throw
+/// Unsupported for a size that does not suit them.
+std::unique_ptr<Stepper> make_lane_stepper(Device& device, const Problem& problem);
+std::unique_ptr<Stepper> make_group_stepper(Device& device, const Problem& problem);
 
 /// By the task's `fft`: kernels with the transforms inside them, or two kernels and a library's transforms.
-std::unique_ptr<Stepper> make_stepper(Device& device, const Problem& problem, const Arrays& arrays);
+std::unique_ptr<Stepper> make_stepper(Device& device, const Problem& problem);
 
 } // namespace ridgeline::mri_tv

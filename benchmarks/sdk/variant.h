@@ -51,4 +51,12 @@ struct Axis {
 
 using Axes = std::vector<Axis>;
 
+/// The first value of each axis.
+inline Variant usual_variant(const Axes& axes) {
+    Variant usual;
+    for (const Axis& axis : axes)
+        usual.set(axis.name, axis.values.front());
+    return usual;
+}
+
 } // namespace ridgeline

@@ -1,13 +1,16 @@
 // Polar to Cartesian. Each cell (u, v) of the upper half plane gathers the samples within two cells of it, and with
 // the same weights those of its mirror image (-u, -v). No two work-items write one cell, so results repeat exactly.
+// For fused.cl the grid is TRANSPOSED, and the cells outside its disc are left as they were.
 
 #include "common/complex.cl"
 #include "common/vector.cl"
+#include "dfi/polar.cl"
 
 #define RADIUS 2.0f
 #define PART_PAIRS (PAIRS / SPLIT)
 
-/// The pairs of a sample that one work-item takes. For each: xy belongs to the cell, zw to its mirror image.
+/// The pairs of a sample that one work-item takes, SPLIT apart. For each: xy belongs to the cell, zw to its mirror
+/// image.
 typedef VECTOR(float, PART_FLOATS) Part;
 
 #if PART_PAIRS == 1
@@ -19,7 +22,7 @@ typedef VECTOR(float, PART_FLOATS) Part;
 #endif
 
 typedef struct {
-    global const Part* samples; // already moved to this work-item's part
+    global const float4* samples; // already moved to this work-item's part
     global const float2* directions;
     global const int* first_in_bin;
     int count;
@@ -27,9 +30,23 @@ typedef struct {
     int bins;
 } Spokes;
 
+Part part_at(Spokes spokes, global const float4* sample) {
+    const size_t step = POLAR(SPLIT, 0, spokes.count * spokes.length);
+#if PART_PAIRS == 1
+    return sample[0];
+#elif SPLIT == 1 && WOVEN == PAIRS
+    return *(global const Part*)sample;
+#elif PART_PAIRS == 2
+    return (Part)(sample[0], sample[step]);
+#else
+    return (Part)(sample[0], sample[step], sample[2 * step], sample[3 * step]);
+#endif
+}
+
 /// What every `stride`th spoke in [first, end) adds. The window is round, so it meets four samples of a spoke at most.
 Part along_spokes(Spokes spokes, float2 cell, int first, int end, int stride) {
     Part sum = 0;
+#pragma unroll 1
     for (int spoke = first; spoke < end; spoke += stride) {
         const float2 direction = spokes.directions[spoke];
         const float across = cell.y * direction.x - cell.x * direction.y;
@@ -39,9 +56,11 @@ Part along_spokes(Spokes spokes, float2 cell, int first, int end, int stride) {
         const float4 inside = (1 - across * across / (RADIUS * RADIUS)) - along * along / (RADIUS * RADIUS);
         const float4 q = inside > 0 ? inside : 0;
         const float4 weight = WINDOW(q);
-        global const Part* sample = spokes.samples + ((size_t)spoke * spokes.length + nearest) * SPLIT;
-        sum += weight.x * sample[0] + weight.y * sample[SPLIT] + weight.z * sample[2 * SPLIT] +
-               weight.w * sample[3 * SPLIT];
+        global const float4* sample = spokes.samples + ((size_t)spoke * spokes.length + nearest) * WOVEN;
+        sum += weight.x * part_at(spokes, sample);
+        sum += weight.y * part_at(spokes, sample + WOVEN);
+        sum += weight.z * part_at(spokes, sample + 2 * WOVEN);
+        sum += weight.w * part_at(spokes, sample + 3 * WOVEN);
     }
     return sum;
 }
@@ -85,20 +104,20 @@ void store_pair(global float2* plane, int u, int v, int length, float4 values, f
 void store(global float2* plane, global const float2* phases, int u, int v, int part, int length, Part sum) {
     const float2 phase = phases[u + v + length / 2];
     const size_t size = (size_t)length * length;
-    plane += part * PART_PAIRS * size;
+    plane += part * size;
     store_pair(plane, u, v, length, sum.s0123, phase);
 #if PART_PAIRS > 1
-    store_pair(plane + size, u, v, length, sum.s4567, phase);
+    store_pair(plane + SPLIT * size, u, v, length, sum.s4567, phase);
 #endif
 #if PART_PAIRS > 2
-    store_pair(plane + 2 * size, u, v, length, sum.s89ab, phase);
-    store_pair(plane + 3 * size, u, v, length, sum.scdef, phase);
+    store_pair(plane + 2 * SPLIT * size, u, v, length, sum.s89ab, phase);
+    store_pair(plane + 3 * SPLIT * size, u, v, length, sum.scdef, phase);
 #endif
 }
 
 #if GRIDDING
 // One work-item gathers one part of one cell outside the core.
-kernel void grid(global const Part* restrict polar, global const float2* restrict directions,
+kernel void grid(global const float4* restrict polar, global const float2* restrict directions,
                  global const int* restrict first_in_bin, global const float2* restrict phases,
                  global float2* restrict plane, int spoke_count, int spoke_length, int bins, int length) {
     const int reach = length / 2;
@@ -111,13 +130,15 @@ kernel void grid(global const Part* restrict polar, global const float2* restric
     Part sum = 0;
     if (u * u + v * v < reach * reach)
         sum = gather(spokes, (float2)(u, v), 0, 1);
+    else if (TRANSPOSED)
+        return;
     store(plane, phases, u, v, part, length, sum);
 }
 #endif
 
 #if CORE > 0
 // One work-group gathers one cell of the core, where the spokes crowd: its work-items share them out.
-kernel void grid_core(global const Part* restrict polar, global const float2* restrict directions,
+kernel void grid_core(global const float4* restrict polar, global const float2* restrict directions,
                       global const int* restrict first_in_bin, global const float2* restrict phases,
                       global float2* restrict plane, int spoke_count, int spoke_length, int bins, int length) {
     local Part sums[CORE_GROUP];

@@ -1,19 +1,15 @@
-// The stages around a library's two FFTs, as one program. `length` is the padded row's length and the grid's side.
+// The stages before and after the gathering, around a library's two FFTs. `length` is the padded row's length and the
+// grid's side.
 //
 //   sinograms  float   [slice][row][column]
 //   rows       float2  [pair][row][length]             slices 2p and 2p + 1 as real and imaginary parts
-//   polar      float4  [spoke][MARGIN + k][pair]       the samples at +k and -k along the spoke
+//   polar      float4                                  see polar.cl
 //   plane      float2  [pair][length][length]          in the FFT's order, with frequency 0 first
 //   slices     float   [slice][column][column]
 
 #include "common/complex.cl"
-#include "dfi/grid.cl"
-#include "dfi/linear.cl"
-
-/// Past its end a row holds its last value; before its start, which is the far half of the padding, its first.
-float padded(global const float* row, int column, int columns, int length) {
-    return row[column < (length + columns) / 2 ? min(column, columns - 1) : 0];
-}
+#include "dfi/padded.cl"
+#include "dfi/polar.cl"
 
 // One work-item writes two neighbouring values of one padded row of one pair.
 kernel void pad(global const float* restrict sinograms, global float4* restrict rows, int columns, int row_count,
@@ -54,7 +50,7 @@ kernel void filter(global const float2* restrict rows, global const int* restric
         const float2 behind = complex_multiply(row[k > 0 ? length - k : -k], conjugate(factor));
         sum += code < 0 ? (float4)(behind, ahead) : (float4)(ahead, behind);
     }
-    polar[((size_t)spoke * spoke_length + sample) * PAIRS + pair] = sum;
+    polar[POLAR(pair, (size_t)spoke * spoke_length + sample, get_global_size(1) * spoke_length)] = sum;
 }
 
 // One work-item takes one pixel of every slice, and divides the gridding window's transform out of it.
@@ -64,9 +60,7 @@ kernel void crop(global const float2* restrict plane, global float* restrict sli
     const int y = get_global_id(1);
     if (x >= columns)
         return;
-    const float2 frequency = ((float2)(x, y) - 0.5f * (columns - 1)) / length;
-    const float squared = frequency.x * frequency.x + frequency.y * frequency.y;
-    const float gain = GRIDDING ? 1 / WINDOW_TRANSFORM(squared) : 1;
+    const float gain = window_gain(x, y, columns, length);
 #pragma unroll
     for (int pair = 0; pair < PAIRS; ++pair) {
         const float2 values = gain * plane[((size_t)pair * length + y) * length + x];

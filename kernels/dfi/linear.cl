@@ -6,8 +6,9 @@
 Part on_spoke(Spokes spokes, int spoke, float radius) {
     const int wrapped = (spoke + spokes.count) % spokes.count;
     const int inner = (int)radius;
-    global const Part* sample = spokes.samples + ((size_t)wrapped * spokes.length + MARGIN + inner) * SPLIT;
-    const Part value = sample[0] + (radius - inner) * (sample[SPLIT] - sample[0]);
+    global const float4* sample = spokes.samples + ((size_t)wrapped * spokes.length + MARGIN + inner) * WOVEN;
+    const Part near = part_at(spokes, sample);
+    const Part value = near + (radius - inner) * (part_at(spokes, sample + WOVEN) - near);
     return wrapped == spoke ? value : MIRRORED(value);
 }
 
@@ -20,7 +21,7 @@ float past_spoke(Spokes spokes, int spoke, float2 cell) {
 
 #if !GRIDDING
 // One work-item resamples one part of one cell, and of its mirror image.
-kernel void resample(global const Part* restrict polar, global const float2* restrict directions,
+kernel void resample(global const float4* restrict polar, global const float2* restrict directions,
                      global const int* restrict first_in_bin, global const float2* restrict phases,
                      global float2* restrict plane, int spoke_count, int spoke_length, int bins, int length) {
     const int reach = length / 2;
@@ -32,7 +33,8 @@ kernel void resample(global const Part* restrict polar, global const float2* res
     const Spokes spokes = {polar + part, directions, first_in_bin, spoke_count, spoke_length, bins};
     Part value = 0;
     if (u * u + v * v < reach * reach) {
-        const float2 cell = (float2)(u == 0 && v == 0 ? 1 : u, v); // the origin is taken along the u axis
+        // The origin is taken along the slice's x axis.
+        const float2 cell = u == 0 && v == 0 ? (float2)(1 - TRANSPOSED, TRANSPOSED) : (float2)(u, v);
         int next = first_in_bin[bin_of(cell, bins)];
         while (next < spoke_count && past_spoke(spokes, next, cell) >= 0)
             ++next;
@@ -41,6 +43,8 @@ kernel void resample(global const Part* restrict polar, global const float2* res
         const float share = behind / (behind + ahead + 1e-20f);
         const float radius = sqrt((float)(u * u + v * v));
         value = (1 - share) * on_spoke(spokes, next - 1, radius) + share * on_spoke(spokes, next, radius);
+    } else if (TRANSPOSED) {
+        return;
     }
     store(plane, phases, u, v, part, length, value);
 }

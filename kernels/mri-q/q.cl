@@ -1,23 +1,21 @@
 // Q(n) = sum over k of |phi_k|^2 exp(2 pi i k . x_n), for voxels that lie anywhere.
-//   WIDTH       voxels of one work-item, as one vector
-//   PERIOD      samples in one pass of the unrolled loop; their count is padded to a multiple of it
-//   POLYNOMIAL  how many of those take polynomials. The others take the device's own sine and cosine, which on a GPU
-//               are separate units that run beside the multiply-adds.
+// A work-item has WIDTH voxels, as one vector, and takes its sines and cosines from polynomials.
 
 #include "common/vector.cl"
 
+#define PERIOD 8 // the samples' count is padded to a multiple of this
+
 typedef VECTOR(float, WIDTH) Floats;
 
-// One work-item packs one sample as (kx, ky, kz, |phi|^2), in the unit that its sine takes: turns or radians.
+// One work-item packs one sample as (kx, ky, kz, |phi|^2).
 kernel void magnitude(global const float* trajectory, global const float* phi, global float4* samples, uint count,
                       uint padded_count) {
     const uint index = get_global_id(0);
     if (index < count) {
-        const float unit = index % PERIOD < POLYNOMIAL ? 1 : 2 * M_PI_F;
         const float3 k =
             (float3)(trajectory[index], trajectory[(size_t)count + index], trajectory[2 * (size_t)count + index]);
         const float2 value = (float2)(phi[index], phi[(size_t)count + index]);
-        samples[index] = (float4)(unit * k, value.x * value.x + value.y * value.y);
+        samples[index] = (float4)(k, value.x * value.x + value.y * value.y);
     } else if (index < padded_count) {
         samples[index] = 0;
     }
@@ -67,14 +65,9 @@ kernel void sum_q(global const float4* restrict samples, global const Floats* re
         for (int place = 0; place < PERIOD; ++place) {
             const float4 sample = next[place];
             const Floats phase = MULTIPLY_ADD(sample.x, x, MULTIPLY_ADD(sample.y, y, sample.z * z));
-            if (place < POLYNOMIAL) {
-                const Floats turns = within_half_turn(phase);
-                real = MULTIPLY_ADD(sample.w, cosine_of_turns(turns), real);
-                imaginary = MULTIPLY_ADD(sample.w, sine_of_turns(turns), imaginary);
-            } else {
-                real = MULTIPLY_ADD(sample.w, native_cos(phase), real);
-                imaginary = MULTIPLY_ADD(sample.w, native_sin(phase), imaginary);
-            }
+            const Floats turns = within_half_turn(phase);
+            real = MULTIPLY_ADD(sample.w, cosine_of_turns(turns), real);
+            imaginary = MULTIPLY_ADD(sample.w, sine_of_turns(turns), imaginary);
         }
     }
     if (first_sample > 0) {

@@ -89,19 +89,35 @@ private slots:
         QCOMPARE_LT(compare(std::span(volume.values).last(pixels), wanted, 0).error, 1e-5);
     }
 
-    // The padded lengths have each of the factors 3, 5 and 7. Some spokes lie on the axes, and two coincide.
+    void fused_transforms_give_the_hosts_slices_at_any_angles_data() {
+        QTest::addColumn<QString>("type");
+        QTest::addColumn<QString>("method");
+        QTest::addColumn<QList<std::size_t>>("widths");
+        QTest::newRow("a CPU, with factors 3, 5 and 7") << "cpu"
+                                                        << "gridding" << QList<std::size_t>{9, 37, 48, 55, 105};
+        QTest::newRow("a GPU") << "gpu"
+                               << "gridding" << QList<std::size_t>{9, 64};
+        QTest::newRow("a GPU, with little padding") << "gpu"
+                                                    << "linear --set oversampling=1" << QList<std::size_t>{61};
+    }
+    // Some spokes lie on the axes, and have rows that run the same way and both ways.
     void fused_transforms_give_the_hosts_slices_at_any_angles() {
+        QFETCH(QString, type);
+        QFETCH(QString, method);
+        QFETCH(QList<std::size_t>, widths);
         Random random(6);
-        for (const std::size_t columns : {9, 37, 48, 55, 105}) {
-            QByteArray angles = "0 90 180 -90";
+        for (const std::size_t columns : widths) {
+            QByteArray angles = "0 90 180 -90 360";
             const std::size_t rows = 40 + random.bits() % 20;
-            for (std::size_t row = 4; row < rows; ++row)
+            for (std::size_t row = 5; row < rows; ++row)
                 angles += ' ' + QByteArray::number(random.uniform(-360, 360));
             const QString input = scratch_.write("in.npy", noise({3, rows, columns}, random));
-            const QString flags = QString(R"(--set values=attenuation --set center=%1 --set "angles=%2" )")
-                                      .arg(random.uniform(0.4, 0.6) * static_cast<double>(columns))
-                                      .arg(scratch_.write("angles.txt", angles));
-            Program fused = process_dfi(scratch_, input, flags + "--set fft=fused", "fused.npy");
+            const QString flags =
+                QString(R"(--set values=attenuation --set center=%1 --set "angles=%2" --set method=%3 )")
+                    .arg(random.uniform(0.4, 0.6) * static_cast<double>(columns))
+                    .arg(scratch_.write("angles.txt", angles), method);
+            Program fused = process_dfi(scratch_, input, flags + "--set fft=fused", "fused.npy", with_fault(type));
+            QVERIFY2(!fused.errors().contains("passed over"), qPrintable(fused.errors()));
             VERIFY_STATUS(fused, 0);
             Program host = process_dfi(scratch_, input, flags + "--device host", "host.npy");
             VERIFY_STATUS(host, 0);
@@ -123,8 +139,8 @@ private slots:
         QVERIFY(read_file(scratch_.path("wide.npy")) == read_file(scratch_.path("narrow.npy")));
     }
 
-    void only_gridding_on_a_cpu_is_fused() {
-        const QString arguments = QString("dfi --set fft=auto,fused") + small_dfi;
+    void a_library_takes_what_cannot_be_fused() {
+        const QString arguments = "dfi --set fft=auto,fused --set size=48 --set projections=7 --set batch=3 ";
         Program on_gpu = quick_run(arguments, with_fault("gpu"));
         Program linear = quick_run(arguments + "--set method=linear");
         for (Program* run : {&on_gpu, &linear}) {
@@ -132,7 +148,17 @@ private slots:
             for (const char* stage : {"plan", "pad", "fft-rows", "filter", "fft-grid", "crop"})
                 QVERIFY2(parse_pairs(run->rows().at(0)["stages"]).contains(stage), stage);
             QCOMPARE(run->rows().at(1)["status"], "unsupported");
-            VERIFY_CONTAINS(run->rows().at(1)["message"], "method=gridding on a CPU");
+        }
+        VERIFY_CONTAINS(on_gpu.rows().at(1)["message"], "power of two");
+        VERIFY_CONTAINS(linear.rows().at(1)["message"], "method=gridding");
+    }
+
+    void is_wrong_when_a_gpus_kernel_is_skipped() {
+        const QString input = scratch_.write("in.npy", blob_sinogram(16, even_degrees(20, 180), 7.5));
+        for (const QString kernel : {"transform_spokes", "grid", "grid_core", "invert_grid", "invert_rows"}) {
+            Program run = process_dfi(scratch_, input, "--set center=7.5", "out.npy", with_fault("gpu,skip:" + kernel));
+            VERIFY_STATUS(run, 1);
+            VERIFY_CONTAINS(run.errors(), ": wrong: ");
         }
     }
 

@@ -56,19 +56,35 @@ class FiltersTest : public QObject {
 private slots:
     void the_kernel_is_not_flipped_and_edges_are_clamped_data() {
         QTest::addColumn<QString>("type");
-        QTest::newRow("cpu") << "cpu";
-        QTest::newRow("gpu") << "gpu";
+        QTest::addColumn<int>("reach");
+        QTest::newRow("a CPU") << "cpu" << 11;
+        QTest::newRow("a GPU, in tiles") << "gpu" << 3;
+        QTest::newRow("a GPU, in strips") << "gpu" << 7;
+        QTest::newRow("a GPU, with no sums in registers") << "gpu" << 11;
     }
+    // The image is large enough for some tiles to be clear of every edge.
     void the_kernel_is_not_flipped_and_edges_are_clamped() {
         QFETCH(QString, type);
-        const auto ramp = [](int x, int y) { return std::clamp(x, 0, 98) + 1000 * std::clamp(y, 0, 18); };
-        // Tall enough for the path of large kernels.
-        const QString kernel = "3 0 0 0 0\n" + QString("0 0 0 0 0\n").repeated(21) + "0 0 0 0 1\n";
-        const Filtering run("convolution", drawn(99, 19, 2, ramp), {{"kernel", kernel}}, with_fault(type));
+        QFETCH(int, reach);
+        const auto ramp = [](int x, int y) { return std::clamp(x, 0, 398) + 1000 * std::clamp(y, 0, 18); };
+        const QString kernel = "3 0 0 0 0\n" + QString("0 0 0 0 0\n").repeated(2 * reach - 1) + "0 0 0 0 1\n";
+        const Filtering run("convolution", drawn(399, 19, 2, ramp), {{"kernel", kernel}}, with_fault(type));
         QVERIFY2(run.status == 0, qPrintable(run.errors));
-        const auto wanted = [&](int x, int y) { return (3 * ramp(x - 2, y - 11) + ramp(x + 2, y + 11)) / 4.0; };
-        QCOMPARE(run.result.values, drawn(99, 19, 2, wanted).values);
-        QVERIFY(run.resolved["size"] == "5x23" && run.resolved["passes"] == "1");
+        const auto wanted = [&](int x, int y) { return (3 * ramp(x - 2, y - reach) + ramp(x + 2, y + reach)) / 4.0; };
+        QCOMPARE(run.result.values, drawn(399, 19, 2, wanted).values);
+        QVERIFY(run.resolved["size"] == QString("5x%1").arg(2 * reach + 1) && run.resolved["passes"] == "1");
+    }
+
+    void a_gpu_convolves_in_strips_longer_than_the_kernel() {
+        Environment environment = with_fault("gpu");
+        environment.insert("POCL_MAX_PTHREAD_COUNT", "1");
+        Program run = quick_run("convolution --case chosen --set kernel=box --set size=11 --set passes=1,2 --set "
+                                "width=1021 --set height=203",
+                                environment);
+        VERIFY_STATUS(run, 0);
+        QCOMPARE(run.rows().size(), 2);
+        for (const Row& row : run.rows())
+            QVERIFY2(row["status"] == "ok" && !row["message"].contains("passed over"), qPrintable(row["message"]));
     }
 
     void convolution_is_linear() {

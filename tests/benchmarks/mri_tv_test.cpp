@@ -180,8 +180,27 @@ private slots:
                 .passed()); // 4 steps at 3e-5
     }
 
+    // With the other variants broken, tuning has only the resident one left. The check runs it in pieces that start
+    // at even and at odd steps.
+    void resident_steps_match_the_host() {
+        const QString input = scratch_.write("in.npy", Block(16, 16, {1.0, 3.0}).kspace());
+        const QString flags = "--set inner=3 --set outer=2";
+        Environment environment = with_oclgrind();
+        environment.insert(with_fault("gpu,skip:solve_columns"));
+        Program resident = process(input, flags, "resident.npy", environment);
+        VERIFY_STATUS(resident, 0);
+        VERIFY_CONTAINS(resident.errors(), "RESIDENT=0 SWEEP=2 (wrong)");
+        QVERIFY2(!resident.errors().contains(QRegularExpression("RESIDENT=[24]|driver:")),
+                 qPrintable(resident.errors()));
+        Program host = process(input, flags + " --device host");
+        VERIFY_STATUS(host, 0);
+        QVERIFY(
+            compare(read_stack(scratch_.path("resident.npy")).values, read_stack(scratch_.path("out.npy")).values, 7e-5)
+                .passed()); // 6 steps at 3e-5
+    }
+
     void is_wrong_when_a_fused_kernel_is_skipped() {
-        const QString input = scratch_.write("in.npy", Block(16, 16).kspace());
+        const QString input = scratch_.write("in.npy", Block(16, 8).kspace());
         for (const QString kernel :
              {"sweep_lanes", "solve_lanes", "invert_lanes", "shrink_rows", "solve_columns", "invert_rows"}) {
             Environment environment = kernel.endsWith("lanes") ? Environment() : with_oclgrind();

@@ -1,0 +1,199 @@
+// Many steps in one launch, for squares of SIDE, a power of two, that are so small that a launch would take longer than
+// its work. A step has two phases, the rows and the columns, and a phase has a task for every LINES lines.
+//
+// The work-groups draw tasks in order, and wait until all tasks of the phase before have ended. Those are in the hands
+// of groups that are running, so no order of scheduling can make them wait for ever. OpenCL 1.2 has no fence between
+// groups; without PTX, there must be only one.
+//
+// A phase hands its lines on transposed, as [strip of LINES places][line][place], so it writes whole memory sectors.
+// `mask`, `measured` and `target` are as in fused.cl.
+
+// Where a line has whole warps, it has a barrier of its own, and leaves out the transforms that it does not need.
+#define APART (PTX && SIDE >= 256)
+#if APART && SIDE == 256
+#define LINE_BARRIER() asm volatile("bar.warp.sync 0xffffffff;" ::: "memory")
+#elif APART
+#define LINE_BARRIER() asm volatile("bar.sync %0, %1;" : : "r"((uint)get_local_id(1) + 1), "n"(SIDE / 8) : "memory")
+#endif
+
+#include "common/group_fft.cl"
+#include "mri-tv/step.cl"
+
+#define ITEMS (SIDE / 8)
+#define PIXELS (SIDE * SIDE)
+#define HANDED(line, place) (((place) / LINES * SIDE + (line)) * LINES + (place) % LINES)
+
+// The two counters lie in different lines of the cache.
+typedef struct {
+    uint drawn;
+    uint gap[63];
+    uint ended;
+} Tasks;
+
+INLINE void wait_until_ended(global Tasks* tasks, uint count) {
+#if PTX
+    for (uint ended = 0; ended < count;)
+        asm volatile("ld.acquire.gpu.global.u32 %0, [%1];" : "=r"(ended) : "l"(&tasks->ended) : "memory");
+#endif
+}
+
+INLINE void report_ended(global Tasks* tasks) {
+#if PTX
+    asm volatile("red.release.gpu.global.add.u32 [%0], 1;" : : "l"(&tasks->ended) : "memory");
+#endif
+}
+
+// Lays each line's values out in its own row of `exchange`.
+INLINE void show_lines(const float2* values, local float2* exchange) {
+    LINE_BARRIER();
+#pragma unroll
+    for (uint part = 0; part < 8; ++part)
+        exchange[get_local_id(0) + part * ITEMS] = values[part];
+    barrier(CLK_LOCAL_MEM_FENCE);
+}
+
+// Shrinks along the rows whose conjugates are in `values`, and leaves gamma2 u - div t there. The first and the last
+// line are the neighbours' rows, of which only u, and t of the first, are needed.
+INLINE void shrink_lines(float2* values, const float4* bregman, global float4* next_bregman, float threshold,
+                         float gamma2, local float2* exchange) {
+    const uint line = get_local_id(1);
+    float2 t_across[8];
+    float2 t_down[8];
+    show_lines(values, exchange);
+#pragma unroll
+    for (uint part = 0; part < 8; ++part) {
+        const uint x = get_local_id(0) + part * ITEMS;
+        if (line > LINES)
+            continue;
+        const float2 here = conjugate(values[part]);
+        const float4 s = shifted_gradient(here, conjugate(exchange[(x + 1) % SIDE]),
+                                          conjugate(exchange[SPREAD(SIDE) + x]), bregman[part]);
+        const float4 t = reflected(s, threshold);
+        if (line > 0)
+            next_bregman[x] = s * shrunk_share(s, threshold);
+        t_across[part] = t.lo;
+        t_down[part] = t.hi;
+        values[part] = gamma2 * here - t.lo - t.hi;
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+    show_lines(t_across, exchange);
+#pragma unroll
+    for (uint part = 0; part < 8; ++part)
+        values[part] += exchange[(get_local_id(0) + part * ITEMS + SIDE - 1) % SIDE];
+    show_lines(t_down, exchange);
+    local const float2* above = line > 0 ? exchange - SPREAD(SIDE) : exchange;
+#pragma unroll
+    for (uint part = 0; part < 8; ++part)
+        values[part] += above[get_local_id(0) + part * ITEMS];
+    barrier(CLK_LOCAL_MEM_FENCE);
+}
+
+kernel void clear_tasks(global Tasks* tasks) {
+    tasks->drawn = 0;
+    tasks->ended = 0;
+}
+
+// Takes the steps from `first` up to `end`, and gives the image. An even step reads
+// `even_bregman` and writes the other. Work-items with the same second index hold one line.
+kernel __attribute__((reqd_work_group_size(ITEMS, LINES + 2, 1))) void
+iterate(global Tasks* tasks, global float2* solved, global float2* source, global float4* even_bregman,
+        global float4* odd_bregman, global float2* target, global float2* image, global const uchar* restrict mask,
+        global const float* restrict laplacian, global const float2* restrict roots,
+        global const float2* restrict measured, uint coils, uint first, uint end, uint inner, float weight,
+        float threshold, float gamma2, float unitary) {
+    local float2 exchanges[(LINES + 2) * SPREAD(SIDE)];
+    local uint next_task;
+    const uint item = get_local_id(0);
+    const uint line = get_local_id(1);
+    const bool leads = item == 0 && line == 0;
+    const bool owned = line > 0 && line <= LINES;
+    local float2* exchange = exchanges + line * SPREAD(SIDE);
+    const Twiddles twiddles = twiddles_for(SIDE, roots);
+    const uint tasks_a_phase = coils * (SIDE / LINES);
+    const uint last_phase = 2 * (end - first);
+    float damping[8];
+#pragma unroll
+    for (uint part = 0; part < 8; ++part)
+        damping[part] = laplacian[item + part * ITEMS] + gamma2;
+
+    uint drawn = leads ? atomic_inc(&tasks->drawn) : 0;
+    if (leads)
+        next_task = drawn;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    while (true) {
+        const uint task = next_task;
+        const uint phase = task / tasks_a_phase;
+        if (phase > last_phase)
+            return;
+        const uint step = first + phase / 2;
+        const uint strip = task - phase * tasks_a_phase;
+        const uint plane = strip / (SIDE / LINES) * PIXELS;
+        const uint place = (strip * LINES + line - 1) % SIDE;
+        const uint start = plane + place * SIDE;
+        const bool ends_round = (step + 1) % inner == 0;
+        const uint sampled = mask[start / 8 + item];
+        const float across = laplacian[place];
+        if (leads) {
+            wait_until_ended(tasks, phase * tasks_a_phase);
+            drawn = atomic_inc(&tasks->drawn);
+        }
+        barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+
+        float2 values[8];
+        if (phase % 2 == 0) {
+            global const float4* old_bregman = (step % 2 == 0 ? even_bregman : odd_bregman) + start;
+            float4 bregman[8];
+#pragma unroll
+            for (uint part = 0; part < 8; ++part)
+                values[part] = step > 0 ? solved[plane + HANDED(item + part * ITEMS, place)] : (float2)0;
+#pragma unroll
+            for (uint part = 0; part < 8; ++part)
+                bregman[part] = line <= LINES ? old_bregman[item + part * ITEMS] : (float4)0;
+            group_fft_with(values, SIDE, &twiddles, exchange);
+            if (phase == last_phase) {
+#pragma unroll
+                for (uint part = 0; owned && part < 8; ++part)
+                    image[start + item + part * ITEMS] = conjugate(values[part]);
+            } else {
+                shrink_lines(values, bregman, (step % 2 == 0 ? odd_bregman : even_bregman) + start, threshold, gamma2,
+                             exchange);
+            }
+        } else if (owned || !APART) {
+            float2 wanted[8];
+#pragma unroll
+            for (uint part = 0; part < 8; ++part) {
+                values[part] = owned ? source[plane + HANDED(item + part * ITEMS, place)] : (float2)0;
+                wanted[part] = owned && sampled >> part & 1 ? target[start + item + part * ITEMS] : (float2)0;
+            }
+            group_fft_with(values, SIDE, &twiddles, exchange);
+#pragma unroll
+            for (uint part = 0; part < 8; ++part)
+                values[part] = solve_frequency(unitary * values[part], sampled >> part & 1, wanted[part],
+                                               across + damping[part], weight);
+            if (owned && ends_round) {
+#pragma unroll
+                for (uint part = 0; part < 8; ++part) {
+                    const uint index = start + item + part * ITEMS;
+                    if (sampled >> part & 1)
+                        target[index] = wanted[part] + (measured[index] - values[part]);
+                }
+            }
+#pragma unroll
+            for (uint part = 0; part < 8; ++part)
+                values[part] = unitary * conjugate(values[part]);
+        }
+        if (owned || !APART)
+            group_fft_with(values, SIDE, &twiddles, exchange);
+        if (owned && phase < last_phase) {
+            global float2* handed = (phase % 2 == 0 ? source : solved) + plane;
+#pragma unroll
+            for (uint part = 0; part < 8; ++part)
+                handed[HANDED(place, item + part * ITEMS)] = values[part];
+        }
+        if (leads)
+            next_task = drawn;
+        barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+        if (leads)
+            report_ended(tasks);
+    }
+}
