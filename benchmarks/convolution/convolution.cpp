@@ -83,7 +83,8 @@ public:
                 pass.kernel = device_.kernel("convolution/tiles.cl", "convolve_tile",
                                              weights + variant + Defines{{"DEPTH", tile_depth()}});
             else
-                pass.kernel = device_.kernel("convolution/strips.cl", "convolve_strip", weights);
+                pass.kernel = device_.kernel("convolution/strips.cl", "convolve_strip",
+                                             weights + Defines{{"GROUP", variant.text("GROUP")}});
         }
     }
 

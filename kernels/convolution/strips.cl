@@ -13,8 +13,10 @@ INLINE void advance(float4* sums, const float* line, bool at_end, int y, int row
             sums[tap] = add_line(tap > 0 ? sums[tap - 1] : (float4)0, line, tap);
 }
 
-kernel void convolve_strip(global const float4* restrict input, global float4* restrict output, int pitch, int height,
-                           int run, int runs, int first) {
+kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void convolve_strip(global const float4* restrict input,
+                                                                              global float4* restrict output, int pitch,
+                                                                              int height, int run, int runs,
+                                                                              int first) {
     const int blocks = pitch / 4;
     const int block = get_global_id(0);
     if (block >= blocks)
