@@ -5,8 +5,7 @@
 namespace ridgeline::mri_q {
 namespace {
 
-constexpr std::size_t longest_period = 8;
-constexpr std::size_t samples_per_tile = 512;
+constexpr std::size_t period = 8;
 constexpr std::size_t widest_vector = 16;
 
 /// Longer sums are made in pieces, which also keeps their rounding errors small.
@@ -24,7 +23,7 @@ Pipeline::Pipeline(Device& device, const Acquisition& acquisition)
       padded_voxels_(divide_up(voxel_count_, widest_vector) * widest_vector),
       trajectory_(device.upload(acquisition.trajectory)), phi_(device.upload(acquisition.phi)),
       positions_(device.input<float>(3 * padded_voxels_)),
-      samples_(device.output<cl_float4>(divide_up(sample_count_, longest_period) * longest_period)),
+      samples_(device.output<cl_float4>(divide_up(sample_count_, period) * period)),
       q_(device.output<float>(2 * padded_voxels_)) {
     std::vector<float> coordinate(padded_voxels_);
     for (std::size_t axis = 0; axis < 3; ++axis) {
@@ -37,10 +36,7 @@ Pipeline::Pipeline(Device& device, const Acquisition& acquisition)
 Axes Pipeline::axes() const {
     if (device_.info().is_cpu())
         return {{"WIDTH", {16, 8, 4}}, {"QUARTERS", {4}}, {"GROUP", {8}}};
-    return {{"GROUP", {256, 512, 1024, 64}},
-            {"WIDTH", {4, 8, 1}},
-            {"PERIOD", {longest_period, 4}},
-            {"QUARTERS", {1, 0, 4}}};
+    return {{"GROUP", {256, 512, 1024, 64}}, {"WIDTH", {4, 8, 1}}, {"QUARTERS", {1, 0, 4}}};
 }
 
 void Pipeline::build(const Variant& variant) {
@@ -51,13 +47,10 @@ void Pipeline::build(const Variant& variant) {
         throw Unsupported(QString("the device has no work-groups of %1").arg(group));
     staged_ = variant.count("QUARTERS") < 4;
     magnitude_ = device_.kernel("mri-q/q.cl", "magnitude", {{"WIDTH", staged_ ? 4 : width}});
-    if (staged_)
-        sum_ = device_.kernel("mri-q/staged.cl", "sum_staged",
-                              variant + Defines{{"POLYNOMIAL", width * variant.count("QUARTERS") / 4},
-                                                {"TILE", samples_per_tile},
-                                                {"WHOLE_TILES", samples_.size() % samples_per_tile == 0}});
-    else
-        sum_ = device_.kernel("mri-q/q.cl", "sum_q", {{"WIDTH", width}});
+    sum_ = staged_ ? device_.kernel(
+                         "mri-q/staged.cl", "sum_staged",
+                         {{"WIDTH", width}, {"GROUP", group}, {"POLYNOMIAL", width * variant.count("QUARTERS") / 4}})
+                   : device_.kernel("mri-q/q.cl", "sum_q", {{"WIDTH", width}});
 }
 
 void Pipeline::enqueue(Queue& queue) {

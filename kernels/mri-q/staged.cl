@@ -1,6 +1,8 @@
 // `sum_q` for a GPU, whose sine units run beside its multiply-adds. A work-item has WIDTH voxels, GROUP apart. The
-// first POLYNOMIAL of them take polynomials, and the others those units. Samples pass through local memory TILE at a
-// time, and the inner loop takes PERIOD of them. With WHOLE_TILES, that loop has a fixed length.
+// first POLYNOMIAL of them take polynomials, and the others those units.
+
+#define TILE 512 // samples in local memory
+#define PERIOD 8 // their count is padded to a multiple of this
 
 // With s and c the sine and cosine of half the angle, times sqrt(2), the sine is s c and the cosine 1 - s^2. The caller
 // adds the 1. The sine's error is 1e-5, and the cosine's 2.4e-6.
@@ -37,7 +39,7 @@ sum_staged(global const float4* restrict samples, global const float* restrict p
         real[voxel] = imaginary[voxel] = 0;
     }
     for (uint first = first_sample; first < end_sample; first += TILE) {
-        const uint count = WHOLE_TILES ? TILE : min(end_sample - first, (uint)TILE);
+        const uint count = min(end_sample - first, (uint)TILE);
         barrier(CLK_LOCAL_MEM_FENCE);
         for (uint index = get_local_id(0); index < count; index += GROUP)
             tile[index] = samples[first + index];

@@ -78,7 +78,6 @@ private slots:
         QTest::newRow("several launches") << 8209 << 40009 << 8209 << 1.0 << "cpu";
         QTest::newRow("as a GPU") << 101 << 211 << 77 << 1.0 << "gpu";
         QTest::newRow("as a GPU, in several launches") << 8809 << 70001 << 8809 << 1.0 << "gpu";
-        QTest::newRow("as a GPU, in whole tiles") << 1024 << 211 << 1024 << 1.0 << "gpu";
         QTest::newRow("host") << 101 << 211 << 77 << 1.0 << "host";
     }
     void sums_over_scattered_points() {
