@@ -18,7 +18,9 @@ int main(int argc, char** argv) {
     parser.addPositionalArgument("files", "Results to compare, or a scan, k-space, image or point cloud to preview.",
                                  "[RESULTS or INPUT...]");
     const QCommandLineOption start("start", "Run every benchmark at once: quick, standard or full.", "PRESET");
-    parser.addOption(start);
+    const QCommandLineOption device(
+        "device", "Tick only this: an index, part of a name, cpu, gpu or host. It may be repeated.", "SEL");
+    parser.addOptions({start, device});
     parser.process(application);
     const auto preset = ridgeline::json::enumerator<ridgeline::Preset>(parser.value(start));
     if (parser.isSet(start) && !preset) {
@@ -29,6 +31,7 @@ int main(int argc, char** argv) {
     ridgeline::MainWindow window;
     if (!parser.positionalArguments().isEmpty())
         window.open(parser.positionalArguments());
+    window.run_page().tick_when_ready(parser.values(device));
     if (preset)
         window.run_page().start_when_ready(*preset);
     window.show();

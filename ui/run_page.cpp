@@ -104,7 +104,9 @@ void RunPage::set_devices(const std::vector<DeviceInfo>& devices) {
                                          : QString("Ready: %1 devices").arg(devices.size()));
     update_controls();
     start_->setFocus();
-    if (std::exchange(start_pending_, false))
+    const bool ticked =
+        selectors_.isEmpty() || attempt([&] { setup_->devices().tick_only(std::exchange(selectors_, {})); });
+    if (std::exchange(start_pending_, false) && ticked)
         start();
 }
 

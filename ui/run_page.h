@@ -27,6 +27,9 @@ public:
     void set_devices(const std::vector<DeviceInfo>& devices);
     void start();
 
+    /// Ticks only the devices that the selectors match, when they have been found. If one matches none, nothing starts.
+    void tick_when_ready(const QStringList& selectors) { selectors_ = selectors; }
+
     /// Starts with this preset, as soon as the devices are known.
     void start_when_ready(Preset preset);
     void stop() { runner_.stop(); }
@@ -73,6 +76,7 @@ private:
     QProgressBar* progress_;
     bool devices_known_ = false;
     bool start_pending_ = false;
+    QStringList selectors_;
     QString subject_;
     QString phase_;
 };

@@ -27,17 +27,17 @@ def scores(rows: Rows, device: str) -> dict[str, float]:
 
 
 def run_in_window(product: Product, preset: str, count: int) -> Rows:
-    """Waits until the window's history holds `count` rows of the device. The window sees that device's driver alone."""
+    """Waits until the window's history holds `count` rows of the device."""
     home = product.scratch / "window"
     environment = {
         "QT_QPA_PLATFORM": "xcb" if "DISPLAY" in os.environ else "offscreen",
         **os.environ,
-        "OCL_ICD_VENDORS": product.device["library"],
         "XDG_DATA_HOME": str(home),
         "XDG_CONFIG_HOME": str(home),
     }
     rows: Rows = []
-    with subprocess.Popen([product.program.with_name("ridgeline-gui"), "--start", preset], env=environment) as window:
+    command = [product.program.with_name("ridgeline-gui"), "--start", preset, "--device", product.device["id"]]
+    with subprocess.Popen(command, env=environment) as window:
         try:
             while sum(row["device_id"] == product.device["id"] for row in rows) < count:
                 if window.poll() is not None:

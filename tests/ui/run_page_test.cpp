@@ -155,6 +155,23 @@ private slots:
         QCOMPARE(find<QComboBox>("preset").currentText(), "Standard");
     }
 
+    void a_run_at_launch_takes_only_the_devices_that_are_named() {
+        window_ = std::make_unique<MainWindow>();
+        tick_only({"mandelbrot"});
+        window_->run_page().tick_when_ready({"host"});
+        window_->run_page().start_when_ready(Preset::quick);
+        QTRY_VERIFY_WITH_TIMEOUT(!entries().empty() && idle(), patience_ms);
+        for (const auto& entry : entries())
+            QCOMPARE(entry.result.device_id, host_device().id);
+
+        window_ = std::make_unique<MainWindow>();
+        window_->show();
+        window_->run_page().tick_when_ready({"abacus"});
+        window_->run_page().start_when_ready(Preset::quick);
+        QTRY_VERIFY_WITH_TIMEOUT(complaint().contains("no device matches 'abacus'"), patience_ms);
+        QVERIFY(idle() && entries().empty());
+    }
+
     void the_copied_command_makes_the_same_run() {
         const Scratch scratch;
         tick_only({"flops"});

@@ -2,6 +2,7 @@
 
 #include "app/compare/contender.h"
 #include "app/runner/device_finder.h"
+#include "app/runner/device_selection.h"
 #include "ui/theme.h"
 
 namespace ridgeline {
@@ -28,6 +29,14 @@ void DeviceModel::set_devices(std::vector<DeviceInfo> devices) {
             plain_tooltip(device.is_host() ? "Plain single-threaded C++: the baseline for a speed-up" : device.name));
         items_.push_back(item);
         platform->appendRow(item);
+    }
+}
+
+void DeviceModel::tick_only(const QStringList& selectors) {
+    const std::vector<DeviceInfo> chosen = select_devices({devices_.begin(), devices_.end() - 1}, selectors);
+    for (std::size_t index = 0; index < items_.size(); ++index) {
+        const bool wanted = std::ranges::find(chosen, devices_[index].id, &DeviceInfo::id) != chosen.end();
+        items_[index]->setCheckState(wanted ? Qt::Checked : Qt::Unchecked);
     }
 }
 

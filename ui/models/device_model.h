@@ -14,6 +14,9 @@ public:
     /// Ticks every device, and adds `host`, which is ticked only when there is no other.
     void set_devices(std::vector<DeviceInfo> devices);
 
+    /// Ticks those that the selectors of `--device` match, and no other. Throws InputError if one matches none.
+    void tick_only(const QStringList& selectors);
+
     /// Null for a platform.
     const DeviceInfo* device_at(const QModelIndex& index) const;
     std::vector<DeviceInfo> ticked() const;

@@ -31,6 +31,7 @@ public:
     void use_input(const QString& benchmark, const QString& path);
 
     const DeviceModel& devices() const { return *devices_; }
+    DeviceModel& devices() { return *devices_; }
 
     /// One for each ticked benchmark.
     std::vector<RunOptions> options() const;
