@@ -18,6 +18,17 @@
 namespace ridgeline {
 namespace {
 
+/// The points of a curve differ only at the end of their names.
+class CaseDelegate final : public QStyledItemDelegate {
+public:
+    using QStyledItemDelegate::QStyledItemDelegate;
+
+    void initStyleOption(QStyleOptionViewItem* option, const QModelIndex& index) const override {
+        QStyledItemDelegate::initStyleOption(option, index);
+        option->textElideMode = Qt::ElideMiddle;
+    }
+};
+
 QString details_of(const ResultModel::Entry& entry) {
     const Result& row = entry.result;
     QStringList lines;
@@ -92,9 +103,10 @@ QWidget* ResultsView::make_table_card() {
     table_->setRootIsDecorated(false);
     table_->setUniformRowHeights(true);
     table_->setAllColumnsShowFocus(true);
+    table_->setItemDelegateForColumn(ResultModel::case_column, new CaseDelegate(table_));
     table_->setItemDelegateForColumn(ResultModel::score_column, new ScoreDelegate(table_));
     int column = 0;
-    for (const int letters : {13, 20, 24, 26, 9, 21})
+    for (const int letters : {13, 20, 24, 28, 9, 21})
         table_->setColumnWidth(column++, letters * fontMetrics().averageCharWidth() * 11 / 10);
 
     details_->setObjectName("details");
