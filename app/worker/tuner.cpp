@@ -113,10 +113,7 @@ Variant to_variant(const Settings& values) {
 }
 
 Settings starting_variant(const Axes& axes) {
-    Settings variant;
-    for (const Axis& axis : axes)
-        variant[axis.name] = axis.values.at(0).text;
-    return variant;
+    return usual_variant(axes).values();
 }
 
 Tuning tune(Subject& subject, const Unit& unit, const Task& task) {

@@ -1,18 +1,14 @@
 #include "plane_pipeline.h"
 #include "sdk/base/error.h"
-
-#include <bit>
+#include "sdk/fft/group_fft.h"
 
 namespace ridgeline::dfi {
 namespace {
 
-/// A work-item holds this many elements of a line, and a work-group the whole line.
-constexpr std::size_t held_elements = 8;
-
 class GroupPipeline final : public PlanePipeline {
 public:
     GroupPipeline(Device& device, const Geometry& geometry, std::size_t batch)
-        : PlanePipeline(device, geometry, batch, Grid::transposed), items_(geometry.padded() / held_elements),
+        : PlanePipeline(device, geometry, batch, Grid::transposed), items_(geometry.padded() / group_fft_held),
           kept_(divide_up(geometry.columns, items_)), roots_(device.upload(roots_of_unity(geometry.padded()))),
           halfway_(device.output<Complex>(pairs_ * kept_ * items_ * geometry.padded())) {
         build_transforms(usual_variant(PlanePipeline::axes()));
@@ -37,15 +33,12 @@ public:
     }
 
 private:
-    /// Throws Unsupported when a kernel's own limit is less than a line.
     void build_transforms(const Variant& variant) {
         const Defines defines = shared_defines(variant) + Defines{{"LENGTH", length_}, {"KEPT", kept_}};
         transform_spokes_ = device_.kernel("dfi/fused.cl", "transform_spokes", defines);
         invert_grid_ = device_.kernel("dfi/fused.cl", "invert_grid", defines);
         invert_rows_ = device_.kernel("dfi/fused.cl", "invert_rows", defines);
-        if (std::min({transform_spokes_.largest_group, invert_grid_.largest_group, invert_rows_.largest_group}) <
-            items_)
-            throw Unsupported("the fused kernels need larger work-groups than the device allows them");
+        require_whole_line({transform_spokes_, invert_grid_, invert_rows_}, length_);
     }
 
     std::size_t items_;
@@ -61,8 +54,7 @@ private:
 
 std::unique_ptr<Pipeline> make_group_pipeline(Device& device, const Geometry& geometry, std::size_t batch) {
     const std::size_t length = geometry.padded();
-    if (!std::has_single_bit(length) || length > 4096 || length / held_elements > device.info().largest_work_group ||
-        length * sizeof(Complex) * 17 / 16 > device.info().local_memory)
+    if (!suits_group_fft(device.info(), length))
         throw Unsupported(QString("on a GPU, fft=fused needs rows that are padded to a power of two up to 4096, with "
                                   "room for one in a work-group; these are padded to %1")
                               .arg(length));

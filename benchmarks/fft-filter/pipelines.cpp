@@ -2,6 +2,7 @@
 
 #include "sdk/base/error.h"
 #include "sdk/fft/fft.h"
+#include "sdk/fft/group_fft.h"
 
 #include <bit>
 
@@ -69,16 +70,10 @@ private:
 /// Powers of two on a GPU, in three launches that each read and write the image once.
 class FusedPipeline final : public Pipeline {
 public:
-    /// A work-item holds this many elements of a line, and a work-group the whole line.
-    static constexpr std::size_t held = 8;
     static constexpr std::size_t widest_strip = 4;
 
     static bool suits(const DeviceInfo& info, const Image& image) {
-        const auto fits = [&](std::size_t length) {
-            return std::has_single_bit(length) && held <= length && length <= 4096 &&
-                   length / held <= info.largest_work_group && length * 17 / 16 * sizeof(Complex) < info.local_memory;
-        };
-        return fits(image.width) && fits(image.height);
+        return suits_group_fft(info, image.width) && suits_group_fft(info, image.height);
     }
 
     /// Throws Unsupported at once if the usual variant cannot run.
@@ -99,20 +94,19 @@ public:
     /// Between the launches, STRIP columns lie together: more suit the rows' kernels, and fewer the columns'.
     Axes axes() const override { return {{"STRIP", {2, 4, 1}}}; }
 
-    /// Throws Unsupported when a kernel's own limit is less than a line.
     void build(const Variant& variant) override {
         const Defines defines = variant + Defines{{"WIDTH", image_.width}, {"HEIGHT", image_.height}};
         transform_rows_ = device_.kernel("fft-filter/fused.cl", "transform_rows", defines);
         filter_columns_ = device_.kernel("fft-filter/fused.cl", "filter_columns", defines);
         invert_rows_ = device_.kernel("fft-filter/fused.cl", "invert_rows", defines);
-        if (std::min(transform_rows_.largest_group, invert_rows_.largest_group) < image_.width / held ||
-            filter_columns_.largest_group < image_.height / held)
-            throw Unsupported("the fused kernels need larger work-groups than the device allows them");
+        require_whole_line({transform_rows_, invert_rows_}, image_.width);
+        require_whole_line({filter_columns_}, image_.height);
     }
 
     void enqueue(Queue& queue) override {
-        const Range row_pairs(pixels_.size() / 2 / held, image_.width / held);
-        const Range columns((image_.width / 2 + 1) * image_.channels * image_.height / held, image_.height / held);
+        const Range row_pairs(pixels_.size() / 2 / group_fft_held, image_.width / group_fft_held);
+        const Range columns((image_.width / 2 + 1) * image_.channels * image_.height / group_fft_held,
+                            image_.height / group_fft_held);
         queue.stage("transform-rows", transform_rows_, row_pairs, pixels_, row_roots_, half_);
         queue.stage("filter-columns", filter_columns_, columns, half_, column_roots_, kept_);
         queue.stage("invert-rows", invert_rows_, row_pairs, half_, row_roots_, amplitude_);

@@ -1,22 +1,18 @@
 #include "sdk/base/error.h"
 #include "sdk/compute/scan.h"
+#include "sdk/fft/group_fft.h"
 #include "steps.h"
-
-#include <bit>
 
 namespace ridgeline::mri_tv {
 namespace {
-
-/// A work-item holds this many elements of a line, and a work-group the whole line.
-constexpr std::size_t held = 8;
 
 /// With k-space running down the columns, as kernels/mri-tv/fused.cl describes it.
 Arrays make_column_arrays(Device& device, const Problem& problem) {
     const std::size_t width = problem.shape.width;
     const std::size_t height = problem.shape.height;
-    const std::size_t items = height / held;
+    const std::size_t items = height / group_fft_held;
     std::vector<Complex> measured(problem.measured.size());
-    std::vector<cl_uchar> mask(measured.size() / held);
+    std::vector<cl_uchar> mask(measured.size() / group_fft_held);
     for (std::size_t column = 0; column < problem.coils() * width; ++column) {
         for (std::size_t y = 0; y < height; ++y) {
             const std::size_t bin = (column / width * height + y) * width + column % width;
@@ -45,7 +41,6 @@ public:
         return axes;
     }
 
-    /// Throws Unsupported when a kernel's own limit is less than a line.
     void build(const Variant& variant) override {
         resident_ = variant.count("RESIDENT");
         if (resident_ > 0) {
@@ -65,10 +60,8 @@ public:
         shrink_rows_ = device_.kernel("mri-tv/fused.cl", "shrink_rows", defines);
         solve_columns_ = device_.kernel("mri-tv/fused.cl", "solve_columns", defines);
         invert_rows_ = device_.kernel("mri-tv/fused.cl", "invert_rows", defines);
-        if (std::min({shrink_rows_.largest_group, sweep_rows_.largest_group, invert_rows_.largest_group}) <
-                width / held ||
-            solve_columns_.largest_group < height / held)
-            throw Unsupported("the fused kernels need larger work-groups than the device allows them");
+        require_whole_line({shrink_rows_, sweep_rows_, invert_rows_}, width);
+        require_whole_line({solve_columns_}, height);
     }
 
     void enqueue(Queue& queue, std::size_t first, std::size_t end) override {
@@ -90,26 +83,26 @@ public:
 
 private:
     void enqueue_step(Queue& queue, StepPlace place) override {
-        const std::size_t items = solved_.size() / held;
+        const std::size_t items = solved_.size() / group_fft_held;
         if (sweep_ == 0 || place.first) {
-            queue.stage("shrink-rows", shrink_rows_, {items, width / held}, arrays_.image, arrays_.bregman, roots_,
-                        arrays_.next_bregman, solved_, threshold, gamma2);
+            queue.stage("shrink-rows", shrink_rows_, {items, width / group_fft_held}, arrays_.image, arrays_.bregman,
+                        roots_, arrays_.next_bregman, solved_, threshold, gamma2);
         } else {
-            queue.stage("sweep-rows", sweep_rows_, {items / sweep_, width / held}, solved_, arrays_.bregman, roots_,
-                        arrays_.next_bregman, spare_, threshold, gamma2);
+            queue.stage("sweep-rows", sweep_rows_, {items / sweep_, width / group_fft_held}, solved_, arrays_.bregman,
+                        roots_, arrays_.next_bregman, spare_, threshold, gamma2);
             std::swap(solved_, spare_);
         }
-        queue.stage("solve-columns", solve_columns_, {items / columns_, height / held}, solved_, arrays_.mask,
+        queue.stage("solve-columns", solve_columns_, {items / columns_, height / group_fft_held}, solved_, arrays_.mask,
                     arrays_.laplacian, roots_, arrays_.measured, arrays_.target, weight, gamma2, unitary,
                     cl_uint{place.ends_round ? 1U : 0U});
         if (sweep_ == 0 || place.shown)
-            queue.stage("invert-rows", invert_rows_, {items, width / held}, solved_, roots_, arrays_.image);
+            queue.stage("invert-rows", invert_rows_, {items, width / group_fft_held}, solved_, roots_, arrays_.image);
     }
 
     void enqueue_resident(Queue& queue, cl_uint first, cl_uint end) {
         const std::size_t units = std::max(device_.info().compute_units, 1);
         const std::size_t groups = ptx_ ? std::min(rows / resident_, 2 * units) : 1;
-        const Range::Extent group{width / held, resident_ + 2};
+        const Range::Extent group{width / group_fft_held, resident_ + 2};
         const Buffer<cl_float4> even = first % 2 == 0 ? arrays_.bregman : arrays_.next_bregman;
         const Buffer<cl_float4> odd = first % 2 == 0 ? arrays_.next_bregman : arrays_.bregman;
         queue.stage("iterate", clear_tasks_, {1, 1}, tasks_);
@@ -140,9 +133,8 @@ private:
 } // namespace
 
 std::unique_ptr<Stepper> make_group_stepper(Device& device, const Problem& problem) {
-    const std::size_t longest = held * std::min<std::size_t>(device.info().largest_work_group, 256);
     for (const std::size_t length : {problem.shape.width, problem.shape.height})
-        if (!std::has_single_bit(length) || length < held || length > longest)
+        if (!suits_group_fft(device.info(), length) || length > 2048)
             throw Unsupported("on a GPU, fft=fused needs sides that are powers of two from 8 to 2048, and "
                               "work-groups of an eighth of a side");
     auto stepper = std::make_unique<GroupStepper>(device, problem);

@@ -31,6 +31,7 @@ add_library(ridgeline-sdk SHARED
     compute/scan.cpp
     fft/clfft.cpp
     fft/fft.cpp
+    fft/group_fft.cpp
     fft/host_fft.cpp
     fft/lane_fft.cpp
     fft/self_test.cpp

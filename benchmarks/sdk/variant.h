@@ -55,7 +55,7 @@ using Axes = std::vector<Axis>;
 inline Variant usual_variant(const Axes& axes) {
     Variant usual;
     for (const Axis& axis : axes)
-        usual.set(axis.name, axis.values.front());
+        usual.set(axis.name, axis.values.at(0));
     return usual;
 }
 
