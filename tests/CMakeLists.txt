@@ -99,6 +99,8 @@ ridgeline_add_test(sdk/text_formats)
 ridgeline_add_test(sdk/formats TIFF::TIFF)
 ridgeline_add_test(sdk/hdf5 PkgConfig::HDF5)
 ridgeline_add_test(sdk/images TIFF::TIFF)
+ridgeline_register_test(scripts-repeat ${CMAKE_CURRENT_SOURCE_DIR}/scripts/repeat_test.py
+    RIDGELINE_PROGRAM=${PROJECT_BINARY_DIR}/bin/ridgeline)
 
 add_subdirectory(fuzz)
 
