@@ -88,7 +88,7 @@ void introduce(Contenders& contenders) {
             seen[contender.name].insert(trait(contender));
         for (Contender& contender : contenders)
             if (seen[contender.name].size() > 1)
-                contender.name += " · " + trait(contender);
+                contender.name += name_separator + trait(contender);
     }
 }
 

@@ -28,6 +28,9 @@ using Contenders = std::vector<Contender>;
 /// The devices that have rows, in the order of their first ones.
 Contenders contenders_of(const RunRecord& record, const QString& source);
 
+/// Stands between the parts of a name.
+constexpr const char* name_separator = " · ";
+
 /// Names each by its device, and by as much of its host, driver, run and id as tells namesakes apart. Gives each its
 /// device's colour, paler for each further run of that device; more devices than colours are all grey.
 void introduce(Contenders& contenders);

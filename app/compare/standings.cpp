@@ -16,8 +16,24 @@ QString first_of(const QStringList& names, qsizetype count) {
            (names.size() > count ? QString(" and %1 more").arg(names.size() - count) : QString());
 }
 
-/// The hardware's reason for a lead: the ratios of the two measured roofs.
+/// What two names begin with, such as the device of two runs, and then the rest of each.
+std::array<QString, 3> parted_names(const Contender& one, const Contender& other) {
+    QStringList first = one.name.split(name_separator);
+    QStringList second = other.name.split(name_separator);
+    QStringList common;
+    while (first.size() > 1 && second.size() > 1 && first.front() == second.front()) {
+        common.append(first.takeFirst());
+        second.removeFirst();
+    }
+    return {common.isEmpty() ? QString() : common.join(name_separator) + ": ", first.join(name_separator),
+            second.join(name_separator)};
+}
+
+/// The hardware's reason for a lead: the ratios of the two measured roofs. A roof is the best so far of a device with
+/// its driver, so it says nothing of two runs that share both.
 QString roof_finding(const Contender& fast, const Contender& slow) {
+    if (fast.identity() == slow.identity() && fast.device.driver == slow.device.driver)
+        return {};
     QStringList parts;
     for (const auto& [part, words] : {std::pair{"fp32", "the fp32 arithmetic"},
                                       {"fp64", "the fp64 arithmetic"},
@@ -136,6 +152,15 @@ std::vector<std::size_t> Standings::spotlight() const {
     return order;
 }
 
+double Standings::doubt(std::size_t contender) const {
+    double squares = 0;
+    for (const Benchmark& benchmark : benchmarks_) {
+        const Speed speed = benchmark.speeds[contender].value_or(Speed{});
+        squares += std::pow(std::log((means_[contender] > 1 ? speed.low : speed.high) / speed.ratio), 2);
+    }
+    return std::exp(std::sqrt(squares) / static_cast<double>(benchmarks_.size()));
+}
+
 QString Standings::headline() const {
     if (contenders_.size() < 2)
         return contenders_.empty() ? QString() : contenders_[0].name;
@@ -151,10 +176,12 @@ QString Standings::headline() const {
             .arg(times(worst), times(best));
     const std::size_t behind = order.front() == baseline_ ? order[1] : baseline_;
     const double lead = best / means_[behind].value_or(1);
+    const auto [common, first, second] = parted_names(contenders_[order.front()], contenders_[behind]);
     if (lead < 1 + default_smallest_effect)
-        return QString("%1 and %2 are level overall").arg(contenders_[order.front()].name, contenders_[behind].name);
-    return QString("%1 is %2 as fast as %3")
-        .arg(contenders_[order.front()].name, times(lead), contenders_[behind].name);
+        return common + QString("%1 and %2 are level overall").arg(first, second);
+    if (lead <= doubt(behind == baseline_ ? order.front() : behind))
+        return common + QString("%1 leads %2 by %3, which is within the noise").arg(first, second, times(lead));
+    return common + QString("%1 is %2 as fast as %3").arg(first, times(lead), second);
 }
 
 QStringList Standings::findings() const {

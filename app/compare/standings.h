@@ -69,6 +69,10 @@ private:
     void share_cases();
     void take_means();
 
+    /// The factor by which a mean may lie nearer to the baseline's. Benchmarks are sampled at different times, so their
+    /// intervals add as independent errors do.
+    double doubt(std::size_t contender) const;
+
     Contenders contenders_;
     std::size_t baseline_ = 0;
     std::vector<Case> cases_;

@@ -211,6 +211,41 @@ private slots:
         QCOMPARE(standings.headline(), "B is 6.00× as fast as A");
         VERIFY_CONTAINS(standings.basis(true), "flops (fp32, fp64), dfi (fp32). Left out: lone fp32.");
     }
+
+    void a_lead_is_claimed_only_beyond_the_noise() {
+        const auto headline = [](int benchmarks, double spread, std::size_t baseline) {
+            RunRecord record;
+            for (int index = 0; index < benchmarks; ++index)
+                for (const auto& [value, device] : {std::pair{1.0, "A"}, {1.1, "B"}})
+                    record.results.push_back(scored(value, spread, device, QString::number(index)));
+            return Standings(contenders_of(record, {}), baseline).headline();
+        };
+        for (const std::size_t baseline : {0, 1}) {
+            QCOMPARE(headline(1, 0.04, baseline), "B is 1.10× as fast as A");
+            QCOMPARE(headline(1, 0.08, baseline), "B leads A by 1.10×, which is within the noise");
+            QCOMPARE(headline(4, 0.08, baseline), "B is 1.10× as fast as A");
+        }
+    }
+
+    void two_runs_of_a_device_name_it_once_and_share_its_roof() {
+        const auto standings_with = [](const QString& driver, const auto& verify) {
+            const RunRecord before{.results = {scored(1)}};
+            const RunRecord after{.results = {changed(scored(2), [&](Result& row) { row.driver = driver; })}};
+            Contenders both{contenders_of(before, "before")[0], contenders_of(after, "after")[0]};
+            both[0].device.driver = "580";
+            both[0].roof.rates["fp32"] = 1;
+            both[1].roof.rates["fp32"] = 2;
+            verify(Standings(both, std::nullopt));
+        };
+        standings_with("580", [](const Standings& standings) {
+            QCOMPARE(standings.headline(), "GPU: after is 2.00× as fast as before");
+            QCOMPARE(standings.findings(), QStringList());
+        });
+        standings_with("590", [](const Standings& standings) {
+            QCOMPARE(standings.headline(), "GPU: 590 is 2.00× as fast as 580");
+            QCOMPARE(standings.findings(), QStringList("It has 2.00× the fp32 arithmetic."));
+        });
+    }
 };
 
 QTEST_GUILESS_MAIN(CompareTest)
