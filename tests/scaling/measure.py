@@ -3,6 +3,7 @@
 
 Needs GNU time, NumPy, Pillow, tifffile and h5py, and the targets ridgeline and read-whole in build/.
 """
+
 import json
 import subprocess
 import tempfile
@@ -30,8 +31,9 @@ def scan(path, scale):
     sinograms = np.broadcast_to(random.integers(0, 64, (900, 1024), "u2"), (32 * scale, 900, 1024))
     if path.suffix == ".h5":
         with h5py.File(path, "w") as file:
-            data = file.create_dataset("exchange/data", (900, 32 * scale, 1024), "u2", chunks=(1, 32 * scale, 1024),
-                                       compression=1)
+            data = file.create_dataset(
+                "exchange/data", (900, 32 * scale, 1024), "u2", chunks=(1, 32 * scale, 1024), compression=1
+            )
             for angle in range(900):
                 data[angle] = sinograms[:, angle]
     elif path.suffix == ".tif":
@@ -53,8 +55,10 @@ def cloud(path, scale):
     points = random.random((100_000, 3), "f4")
     binary = "binary" in path.name
     block = points.tobytes() if binary else "".join(f"{x:.6f} {y:.6f} {z:.6f}\n" for x, y, z in points).encode()
-    header = (f"ply\nformat {'binary_little_endian' if binary else 'ascii'} 1.0\nelement vertex {1_000_000 * scale}\n"
-              "property float x\nproperty float y\nproperty float z\nend_header\n")
+    header = (
+        f"ply\nformat {'binary_little_endian' if binary else 'ascii'} 1.0\nelement vertex {1_000_000 * scale}\n"
+        "property float x\nproperty float y\nproperty float z\nend_header\n"
+    )
     path.write_bytes((header if path.suffix == ".ply" else "").encode() + block * (10 * scale))
 
 
@@ -79,21 +83,26 @@ def results(path, scale):
         path.write_text("".join(",".join(line) + "\n" for line in lines))
 
 
-FILES = [("image", picture, "4 megapixels, RGB", ["a.png", "a.jpg", "a.ppm", "a.tga", "a.tif", "a.npy"]),
-         ("scan", scan, "32 sinograms of 1024 x 900", ["a.tif", "a.npy", "Fortran.npy", "gzip.h5"]),
-         ("kspace", kspace, "8 coils of 512 x 512", ["a.npy", "a.cfl"]),
-         ("cloud", cloud, "a million points", ["binary.ply", "ASCII.ply", "a.xyz"]),
-         ("angles", angles, "3,600 angles", ["a.txt"]),
-         ("parboil", parboil, "2^21 voxels", ["a.bin"]),
-         ("results", results, "600 rows, compared with themselves", ["a.csv", "a.json"])]
+FILES = [
+    ("image", picture, "4 megapixels, RGB", ["a.png", "a.jpg", "a.ppm", "a.tga", "a.tif", "a.npy"]),
+    ("scan", scan, "32 sinograms of 1024 x 900", ["a.tif", "a.npy", "Fortran.npy", "gzip.h5"]),
+    ("kspace", kspace, "8 coils of 512 x 512", ["a.npy", "a.cfl"]),
+    ("cloud", cloud, "a million points", ["binary.ply", "ASCII.ply", "a.xyz"]),
+    ("angles", angles, "3,600 angles", ["a.txt"]),
+    ("parboil", parboil, "2^21 voxels", ["a.bin"]),
+    ("results", results, "600 rows, compared with themselves", ["a.csv", "a.json"]),
+]
 
 
 def measure(kind, write, name, scale):
     with tempfile.TemporaryDirectory() as folder:
         path, usage = Path(folder, name), Path(folder, "usage")
         write(path, scale)
-        command = ([ROOT / "build/bin/ridgeline", "compare", path, path] if kind == "results"
-                   else [ROOT / "build/bin/read-whole", kind, path])
+        command = (
+            [ROOT / "build/bin/ridgeline", "compare", path, path]
+            if kind == "results"
+            else [ROOT / "build/bin/read-whole", kind, path]
+        )
         subprocess.run(["time", "-f", "%U %S %M", "-o", usage, *command], stdout=subprocess.DEVNULL, check=True)
         user, system, kib = map(float, usage.read_text().split())
     return f"{user + system:.2f} s, {kib * 1024 / 1e6:,.0f} MB"
