@@ -31,15 +31,15 @@ std::array<QString, 3> parted_names(const Contender& one, const Contender& other
 
 /// The hardware's reason for a lead: the ratios of the two measured roofs. A roof is the best so far of a device with
 /// its driver, so it says nothing of two runs that share both.
-QString roof_finding(const Contender& fast, const Contender& slow) {
-    if (fast.identity() == slow.identity() && fast.device.driver == slow.device.driver)
+QString roof_finding(const Contender& subject, const Contender& rival) {
+    if (subject.identity() == rival.identity() && subject.device.driver == rival.device.driver)
         return {};
     QStringList parts;
     for (const auto& [part, words] : {std::pair{"fp32", "the fp32 arithmetic"},
                                       {"fp64", "the fp64 arithmetic"},
                                       {"memory", "the memory bandwidth"}})
-        if (fast.roof.rates.value(part) > 0 && slow.roof.rates.value(part) > 0)
-            parts.append(times(fast.roof.rates[part] / slow.roof.rates[part]) + ' ' + words);
+        if (subject.roof.rates.value(part) > 0 && rival.roof.rates.value(part) > 0)
+            parts.append(times(subject.roof.rates[part] / rival.roof.rates[part]) + ' ' + words);
     return parts.isEmpty() ? QString() : "It has " + join_alternatives(parts).replace(" or ", " and ") + '.';
 }
 
@@ -161,6 +161,15 @@ double Standings::doubt(std::size_t contender) const {
     return std::exp(std::sqrt(squares) / static_cast<double>(benchmarks_.size()));
 }
 
+Standings::Duel Standings::duel(const std::vector<std::size_t>& order) const {
+    const std::size_t other = order[order[0] == baseline_ ? 1 : 0];
+    const double ratio = means_[other].value_or(1) / means_[baseline_].value_or(1);
+    const double lead = std::max(ratio, 1 / ratio);
+    const bool level = lead < 1 + default_smallest_effect;
+    const bool noise = lead <= doubt(other);
+    return level || ratio > 1 ? Duel{other, baseline_, lead, level, noise} : Duel{baseline_, other, lead, level, noise};
+}
+
 QString Standings::headline() const {
     if (contenders_.size() < 2)
         return contenders_.empty() ? QString() : contenders_[0].name;
@@ -174,32 +183,31 @@ QString Standings::headline() const {
         return QString("%1 devices run from %2 to %3 as fast as the baseline")
             .arg(order.size())
             .arg(times(worst), times(best));
-    const std::size_t behind = order.front() == baseline_ ? order[1] : baseline_;
-    const double lead = best / means_[behind].value_or(1);
-    const auto [common, first, second] = parted_names(contenders_[order.front()], contenders_[behind]);
-    if (lead < 1 + default_smallest_effect)
-        return common + QString("%1 and %2 are level overall").arg(first, second);
-    if (lead <= doubt(behind == baseline_ ? order.front() : behind))
-        return common + QString("%1 leads %2 by %3, which is within the noise").arg(first, second, times(lead));
-    return common + QString("%1 is %2 as fast as %3").arg(first, times(lead), second);
+    const Duel pair = duel(order);
+    const auto [common, first, second] = parted_names(contenders_[pair.subject], contenders_[pair.rival]);
+    if (pair.level)
+        return common + QString("%1 is level with %2 overall").arg(first, second);
+    if (pair.within_noise)
+        return common + QString("%1 leads %2 by %3, which is within the noise").arg(first, second, times(pair.lead));
+    return common + QString("%1 is %2 as fast as %3").arg(first, times(pair.lead), second);
 }
 
 QStringList Standings::findings() const {
     QStringList sentences;
     const std::vector<std::size_t> order = ranking();
     if (!crowded() && order.size() > 1 && means_[order[1]]) {
-        const std::size_t ahead = order[0];
-        const std::size_t behind = ahead == baseline_ ? order[1] : baseline_;
+        const Duel pair = duel(order);
         std::vector<std::pair<double, QString>> leads;
         for (const Benchmark& one : benchmarks_)
-            leads.emplace_back(one.speeds[ahead].value_or(Speed{}).ratio / one.speeds[behind].value_or(Speed{}).ratio,
+            leads.emplace_back(one.speeds[pair.subject].value_or(Speed{}).ratio /
+                                   one.speeds[pair.rival].value_or(Speed{}).ratio,
                                one.name);
         std::ranges::sort(leads);
         if (leads.size() > 1)
             sentences.append(QString("It does best at %1 (%2) and worst at %3 (%4).")
                                  .arg(leads.back().second, times(leads.back().first), leads.front().second,
                                       times(leads.front().first)));
-        sentences.append(roof_finding(contenders_[ahead], contenders_[behind]));
+        sentences.append(roof_finding(contenders_[pair.subject], contenders_[pair.rival]));
     }
     if (crowded()) {
         constexpr double laggard = 0.9;

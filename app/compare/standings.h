@@ -65,6 +65,16 @@ public:
     QString basis(bool in_full) const;
 
 private:
+    /// The two of whom the summary speaks: the baseline and the fastest other. The subject is the faster; of two that
+    /// are level it is the other, so that its ratios are those of the charts.
+    struct Duel {
+        std::size_t subject = 0;
+        std::size_t rival = 0;
+        double lead = 1;
+        bool level = false;
+        bool within_noise = false;
+    };
+
     void hold_against(std::size_t baseline);
     void share_cases();
     void take_means();
@@ -72,6 +82,9 @@ private:
     /// The factor by which a mean may lie nearer to the baseline's. Benchmarks are sampled at different times, so their
     /// intervals add as independent errors do.
     double doubt(std::size_t contender) const;
+
+    /// `order` is a ranking of at least two.
+    Duel duel(const std::vector<std::size_t>& order) const;
 
     Contenders contenders_;
     std::size_t baseline_ = 0;

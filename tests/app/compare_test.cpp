@@ -227,6 +227,17 @@ private slots:
         }
     }
 
+    void of_two_that_are_level_the_summary_speaks_of_the_charted_one() {
+        const RunRecord record{.results = {scored(1, 0.001, "A", "flops"), scored(1, 0.001, "A", "dfi"),
+                                           scored(1.2, 0.001, "B", "flops"), scored(0.8, 0.001, "B", "dfi")}};
+        const Standings against_a(contenders_of(record, {}), 0);
+        QCOMPARE(against_a.headline(), "B is level with A overall");
+        QCOMPARE(against_a.findings(), QStringList("It does best at flops (1.20×) and worst at dfi (0.800×)."));
+        const Standings against_b(contenders_of(record, {}), 1);
+        QCOMPARE(against_b.headline(), "A is level with B overall");
+        QCOMPARE(against_b.findings(), QStringList("It does best at dfi (1.25×) and worst at flops (0.833×)."));
+    }
+
     void two_runs_of_a_device_name_it_once_and_share_its_roof() {
         const auto standings_with = [](const QString& driver, const auto& verify) {
             const RunRecord before{.results = {scored(1)}};
