@@ -1,7 +1,5 @@
 #include "pipeline.h"
 
-#include "sdk/base/error.h"
-
 namespace ridgeline::mri_q {
 namespace {
 
@@ -49,19 +47,23 @@ Pipeline::Pipeline(Device& device, const Acquisition& acquisition)
 Axes Pipeline::axes() const {
     if (device_.info().is_cpu())
         return {{"WIDTH", {16, 8, 4}}, {"QUARTERS", {4}}, {"GROUP", {8}}};
-    return {{"GROUP", {256, 512, 1024, 64}}, {"WIDTH", {8, 4, 1}}, {"UNROLL", {1, 2, 8}}, {"QUARTERS", {1, 0, 4}}};
+    Axis groups{"GROUP", {}};
+    for (const std::size_t group : {1024U, 512U, 256U})
+        if (group <= device_.info().largest_work_group)
+            groups.values.emplace_back(group);
+    groups.values.emplace_back(std::min<std::size_t>(64, device_.info().largest_work_group));
+    return {groups, {"WIDTH", {8, 4, 1}}, {"UNROLL", {8, 2}}, {"QUARTERS", {1, 0, 4}}};
 }
 
 void Pipeline::build(const Variant& variant) {
     width_ = variant.count("WIDTH");
     group_ = variant.count("GROUP");
-    if (group_ > device_.info().largest_work_group)
-        throw Unsupported(QString("the device has no work-groups of %1").arg(group_));
     staged_ = variant.count("QUARTERS") < 4;
     magnitude_ = device_.kernel("mri-q/q.cl", "magnitude", {{"WIDTH", staged_ ? 4 : width_}});
     rests_ = {};
     if (!staged_) {
         sum_ = device_.kernel("mri-q/q.cl", "sum_q", {{"WIDTH", width_}});
+        group_ = std::min(group_, sum_.largest_group);
         return;
     }
     const Defines defines{{"WIDTH", width_},
@@ -71,7 +73,8 @@ void Pipeline::build(const Variant& variant) {
     sum_ = device_.kernel("mri-q/staged.cl", "sum_staged", defines);
     add_rests_ = device_.kernel("mri-q/staged.cl", "add_rests", defines);
     const std::size_t steps = divide_up(padded_voxels_, block()) * samples_.size();
-    groups_ = std::min(compute_units(device_.info()) * divide_up(items_per_unit, group_), divide_up(steps, least_share));
+    groups_ =
+        std::min(compute_units(device_.info()) * divide_up(items_per_unit, group_), divide_up(steps, least_share));
     rests_ = device_.output<float>(2 * block() * groups_);
 }
 

@@ -78,6 +78,7 @@ private slots:
         QTest::newRow("several launches") << 8209 << 40009 << 8209 << 1.0 << "cpu";
         QTest::newRow("as a GPU") << 101 << 211 << 77 << 1.0 << "gpu";
         QTest::newRow("as a GPU, in several launches") << 8809 << 70001 << 8809 << 1.0 << "gpu";
+        QTest::newRow("as a GPU, whose units share a block") << 1301 << 211 << 1301 << 1.0 << "gpu";
         QTest::newRow("host") << 101 << 211 << 77 << 1.0 << "host";
     }
     void sums_over_scattered_points() {
@@ -87,9 +88,11 @@ private slots:
         QFETCH(double, phi);
         QFETCH(QString, device);
         const Points points(samples, voxels, 16, phi);
-        Program run =
-            process(scratch_.write("in.bin", points.file()),
-                    QString("--device %1 --set samples=%2").arg(device).arg(kept), "q.out", with_fault(device));
+        Environment environment = with_fault(device);
+        if (device == "gpu")
+            environment.insert("POCL_MAX_PTHREAD_COUNT", "7");
+        Program run = process(scratch_.write("in.bin", points.file()),
+                              QString("--device %1 --set samples=%2").arg(device).arg(kept), "q.out", environment);
         VERIFY_STATUS(run, 0);
         QCOMPARE(run.errors(), "");
         const QByteArray output = read_file(scratch_.path("q.out"));
