@@ -43,7 +43,7 @@ bool is_small(const Weights& weights) {
 class DeviceConvolution final : public DeviceJob {
 public:
     DeviceConvolution(Device& device, Task& task)
-        : device_(device), problem_(task), granule_(device.info().is_cpu() ? 32 : 4),
+        : device_(device), problem_(task), granule_(device.info().is_cpu() ? 32 : 8),
           pitch_(divide_up(image().width, granule_) * granule_), input_(device.input<float>(pitch_ * rows())),
           output_(device.output<float>(input_.size())) {
         if (pitch_ == image().width) {
@@ -60,31 +60,33 @@ public:
     }
 
     /// A processor's work-item computes TILE rows at once, and a GPU's RUN rows of a small kernel. For a large one, a
-    /// GPU has about ITEMS work-items for each compute unit, each of which walks down a strip. `adjust` may change the
-    /// kind.
+    /// compute unit has about COLUMNS columns under way, in strips that are BLOCK wide. `adjust` may change the kind.
     Axes axes() const override {
         if (device_.info().is_cpu())
             return {{"TILE", {2, 4}}};
         if (!is_small(passes_.back().weights))
-            return {{"RUN", {2}}, {"ITEMS", {512, 256, 1024, 2048}}, {"GROUP", {256, 128}}};
+            return {{"RUN", {2}}, {"BLOCK", {4, 8}}, {"COLUMNS", {2048, 1024, 4096, 8192}}, {"GROUP", {256, 128}}};
         if (passes_.back().weights.height > 3)
-            return {{"RUN", {6, 4, 5}}, {"ITEMS", {512}}, {"GROUP", {128, 64}}};
-        return {{"RUN", {2, 4}}, {"ITEMS", {512}}, {"GROUP", {128, 64}}};
+            return {{"RUN", {6, 4, 5}}, {"BLOCK", {4}}, {"COLUMNS", {2048}}, {"GROUP", {128, 64}}};
+        return {{"RUN", {2, 4}}, {"BLOCK", {4}}, {"COLUMNS", {2048}}, {"GROUP", {128, 64}}};
     }
 
     void build(const Variant& variant) override {
         variant_ = variant;
         for (Pass& pass : passes_) {
             const Defines sides{{"TAPS_X", pass.weights.width}, {"TAPS_Y", pass.weights.height}};
-            const Defines weights = sides + Defines{{"WEIGHTS", as_source(pass.weights)}};
+            const Defines weights = sides + Defines{{"WEIGHTS", as_source(pass.weights)}, {"BLOCK", block(pass)}};
             if (device_.info().is_cpu())
                 pass.kernel = device_.kernel("convolution/bands.cl", "convolve_band", sides + variant);
             else if (is_small(pass.weights))
                 pass.kernel = device_.kernel("convolution/tiles.cl", "convolve_tile",
-                                             weights + variant + Defines{{"DEPTH", tile_depth()}});
+                                             weights + Defines{{"RUN", variant.text("RUN")},
+                                                               {"GROUP", variant.text("GROUP")},
+                                                               {"DEPTH", tile_depth()}});
             else
-                pass.kernel = device_.kernel("convolution/strips.cl", "convolve_strip",
-                                             weights + Defines{{"GROUP", variant.text("GROUP")}});
+                pass.kernel = device_.kernel(
+                    "convolution/strips.cl", "convolve_strip",
+                    weights + Defines{{"GROUP", variant.text("GROUP")}, {"PTX", device_.info().takes_ptx()}});
         }
     }
 
@@ -127,6 +129,9 @@ private:
     const Image& image() const { return problem_.image; }
     std::size_t rows() const { return image().channels * image().height; }
 
+    /// The width of a GPU's work-item. Where memory is the limit, neighbours must read neighbouring 16 bytes.
+    std::size_t block(const Pass& pass) const { return is_small(pass.weights) ? 4 : variant_.count("BLOCK"); }
+
     /// The tiles that lie one below the other in a work-group, and so share rows in the cache.
     std::size_t tile_depth() const {
         return divide_up(std::min<std::size_t>(256, device_.info().largest_work_group), variant_.count("GROUP"));
@@ -146,11 +151,11 @@ private:
         const auto units = static_cast<std::size_t>(std::max(device_.info().compute_units, 1));
         const bool cpu = device_.info().is_cpu();
         const bool tiled = !cpu && is_small(pass.weights);
-        const std::size_t across = cpu ? 1 : pitch_ / granule_;
+        const std::size_t across = cpu ? 1 : pitch_ / block(pass);
         const std::size_t affordable = std::max<std::size_t>(terms_a_unit / (pitch_ * pass.weights.taps()), 1) * units;
         std::size_t run = cpu ? 16 : variant_.count("RUN");
         if (!cpu && !tiled) {
-            const std::size_t strips = variant_.count("ITEMS") * units / (across * image().channels);
+            const std::size_t strips = variant_.count("COLUMNS") * units / (pitch_ * image().channels);
             run = divide_up(std::min(image().height, affordable), std::max<std::size_t>(strips, 1));
         }
         const std::size_t runs = divide_up(image().height, run);

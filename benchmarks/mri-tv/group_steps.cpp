@@ -1,5 +1,4 @@
 #include "sdk/base/error.h"
-#include "sdk/compute/scan.h"
 #include "sdk/fft/group_fft.h"
 #include "steps.h"
 
@@ -26,10 +25,9 @@ Arrays make_column_arrays(Device& device, const Problem& problem) {
 class GroupStepper final : public Stepper {
 public:
     GroupStepper(Device& device, const Problem& problem)
-        : Stepper(problem, make_column_arrays(device, problem)), device_(device),
-          ptx_(group_scan_defines(device.info()).integer("PTX") != 0), roots_(device.upload(roots_of(problem.shape))),
-          solved_(arrays_.source), spare_(device.output<Complex>(solved_.size())),
-          tasks_(device.upload(std::vector<cl_uint>(65))) {}
+        : Stepper(problem, make_column_arrays(device, problem)), device_(device), ptx_(device.info().takes_ptx()),
+          roots_(device.upload(roots_of(problem.shape))), solved_(arrays_.source),
+          spare_(device.output<Complex>(solved_.size())), tasks_(device.upload(std::vector<cl_uint>(65))) {}
 
     /// A work-group takes COLUMNS columns: more make wider accesses, and fewer make more groups. With a SWEEP, one
     /// launch ends a step and starts the next, in groups of that many rows, each of which inverts two rows more.

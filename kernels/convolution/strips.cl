@@ -6,18 +6,26 @@
 
 // Sum j has met the kernel's rows up to j, and belongs to the output row `y` + TAPS_Y - 1 - j of the strip's `rows`.
 // Adding a line moves each one place on. `at_end`, the sums of other strips' rows are left out.
-INLINE void advance(float4* sums, const float* line, bool at_end, int y, int rows) {
+INLINE void advance(Block* sums, const float* line, bool at_end, int y, int rows) {
 #pragma unroll
     for (int tap = TAPS_Y - 1; tap >= 0; --tap)
         if (!at_end || (uint)(y + TAPS_Y - 1 - tap) < (uint)rows)
-            sums[tap] = add_line(tap > 0 ? sums[tap - 1] : (float4)0, line, tap);
+            sums[tap] = add_line(tap > 0 ? sums[tap - 1] : (Block)0, line, tap);
 }
 
-kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void convolve_strip(global const float4* restrict input,
-                                                                              global float4* restrict output, int pitch,
+// Wide blocks leave registers for too few work-items to hide the wait for memory, so a row is sent for a step before it
+// is fetched.
+INLINE void send_for(global const Block* pixels) {
+#if PTX && BLOCK == 8
+    asm volatile("prefetch.global.L2 [%0];" : : "l"(pixels));
+#endif
+}
+
+kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void convolve_strip(global const Block* restrict input,
+                                                                              global Block* restrict output, int pitch,
                                                                               int height, int run, int runs,
                                                                               int first) {
-    const int blocks = pitch / 4;
+    const int blocks = pitch / BLOCK;
     const int block = get_global_id(0);
     if (block >= blocks)
         return;
@@ -27,15 +35,15 @@ kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void convolve_strip(gl
     const size_t plane = (size_t)(strip / runs) * height * blocks;
     input += plane;
     output += plane + block;
-    float line[4 * LINE];
+    float line[BLOCK * LINE];
 #define ROW(y) (input + clamp(y, 0, height - 1) * blocks)
 
 #if TAPS_Y <= 21 && TAPS_X * TAPS_Y <= 441
-    float4 sums[TAPS_Y];
+    Block sums[TAPS_Y];
 #pragma unroll
     for (int tap = 0; tap < TAPS_Y; ++tap)
         sums[tap] = 0;
-    float4 next[LINE]; // on its way while the row before is summed
+    Block next[LINE]; // on its way while the row before is summed
     fetch_line(next, ROW(top - RADIUS_Y), block, blocks, true);
 #pragma unroll 1
     for (int y = top - 2 * RADIUS_Y; y < bottom; ++y) {
@@ -44,12 +52,14 @@ kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void convolve_strip(gl
             for (; y + max(2 * RADIUS_Y, 1) < bottom; ++y) {
                 unpack_line(line, next, block, blocks, true);
                 fetch_line(next, ROW(y + RADIUS_Y + 1), block, blocks, true);
+                send_for(ROW(y + RADIUS_Y + 2) + block);
                 advance(sums, line, false, 0, 0);
                 output[y * blocks] = sums[TAPS_Y - 1];
             }
         }
         unpack_line(line, next, block, blocks, true);
         fetch_line(next, ROW(y + RADIUS_Y + 1), block, blocks, true);
+        send_for(ROW(y + RADIUS_Y + 2) + block);
         advance(sums, line, true, y - top, bottom - top);
         if (y >= top)
             output[y * blocks] = sums[TAPS_Y - 1];
@@ -57,7 +67,7 @@ kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void convolve_strip(gl
 #else
     // The sums of so large a kernel do not fit in registers, so each output row reads its input rows again.
     for (int y = top; y < bottom; ++y) {
-        float4 sums = 0;
+        Block sums = 0;
 #pragma unroll 1
         for (int tap = 0; tap < TAPS_Y; ++tap) {
             read_line(line, ROW(y + tap - RADIUS_Y), block, blocks, true);

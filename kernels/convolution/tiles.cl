@@ -3,10 +3,10 @@
 
 #include "convolution/lines.cl"
 
-INLINE void convolve(global const float4* input, global float4* output, int block, int blocks, int top, int height,
+INLINE void convolve(global const Block* input, global Block* output, int block, int blocks, int top, int height,
                      bool at_edge) {
-    float4 sums[RUN];
-    float line[4 * LINE];
+    Block sums[RUN];
+    float line[BLOCK * LINE];
 #pragma unroll
     for (int step = 0; step < RUN + TAPS_Y - 1; ++step) {
         const int y = top + step - RADIUS_Y;
@@ -14,7 +14,7 @@ INLINE void convolve(global const float4* input, global float4* output, int bloc
 #pragma unroll
         for (int tap = 0; tap < TAPS_Y; ++tap)
             if (tap <= step && step - tap < RUN)
-                sums[step - tap] = add_line(tap > 0 ? sums[step - tap] : (float4)0, line, tap);
+                sums[step - tap] = add_line(tap > 0 ? sums[step - tap] : (Block)0, line, tap);
         const int ended = step - (TAPS_Y - 1);
         if (ended >= 0 && (!at_edge || top + ended < height))
             output[(top + ended) * blocks + block] = sums[ended];
@@ -23,11 +23,11 @@ INLINE void convolve(global const float4* input, global float4* output, int bloc
 
 // A row takes `pitch` floats, and a plane has `runs` tiles from top to bottom. The launch takes those from `first` up
 // to `end`.
-kernel __attribute__((reqd_work_group_size(GROUP, DEPTH, 1))) void convolve_tile(global const float4* restrict input,
-                                                                                 global float4* restrict output,
+kernel __attribute__((reqd_work_group_size(GROUP, DEPTH, 1))) void convolve_tile(global const Block* restrict input,
+                                                                                 global Block* restrict output,
                                                                                  int pitch, int height, uint runs,
                                                                                  uint first, uint end) {
-    const int blocks = pitch / 4;
+    const int blocks = pitch / BLOCK;
     const int block = get_global_id(0);
     const uint tile = first + get_global_id(1);
     if (block >= blocks || tile >= end)

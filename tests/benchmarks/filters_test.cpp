@@ -60,6 +60,7 @@ private slots:
         QTest::newRow("a CPU") << "cpu" << 11;
         QTest::newRow("a GPU, in tiles") << "gpu" << 3;
         QTest::newRow("a GPU, in strips") << "gpu" << 7;
+        QTest::newRow("a GPU, in wide strips") << "gpu,refuse:BLOCK=4" << 7;
         QTest::newRow("a GPU, with no sums in registers") << "gpu" << 11;
     }
     // The image is large enough for some tiles to be clear of every edge.
@@ -68,11 +69,16 @@ private slots:
         QFETCH(int, reach);
         const auto ramp = [](int x, int y) { return std::clamp(x, 0, 398) + 1000 * std::clamp(y, 0, 18); };
         const QString kernel = "3 0 0 0 0\n" + QString("0 0 0 0 0\n").repeated(2 * reach - 1) + "0 0 0 0 1\n";
-        const Filtering run("convolution", drawn(399, 19, 2, ramp), {{"kernel", kernel}}, with_fault(type));
+        const Scratch cache; // a program that is cached cannot be refused
+        Environment environment = with_fault(type);
+        if (type.contains("refuse"))
+            environment.insert("XDG_CACHE_HOME", cache.path());
+        const Filtering run("convolution", drawn(399, 19, 2, ramp), {{"kernel", kernel}}, environment);
         QVERIFY2(run.status == 0, qPrintable(run.errors));
         const auto wanted = [&](int x, int y) { return (3 * ramp(x - 2, y - reach) + ramp(x + 2, y + reach)) / 4.0; };
         QCOMPARE(run.result.values, drawn(399, 19, 2, wanted).values);
         QVERIFY(run.resolved["size"] == QString("5x%1").arg(2 * reach + 1) && run.resolved["passes"] == "1");
+        QCOMPARE(run.errors.contains("passed over"), type.contains("refuse"));
     }
 
     void a_gpu_convolves_in_strips_longer_than_the_kernel() {

@@ -4,6 +4,7 @@
 //   exit, exhaust       there too: ends the process with status 0, or reports that it is out of resources
 //   crash:build, hang:build, refuse:build   at the building of any program
 //   refuse:clfft        builds none of clFFT's programs
+//   refuse:NAME=VALUE   builds no program that defines that macro so
 //   coarse              has a native cosine that is off by 0.001, and prints "coarsened" where it is used
 //   corrupt             changes a bit in each word that is read from the device
 //   full                has no memory for any buffer
@@ -127,6 +128,9 @@ cl_program create_program(cl_context context, cl_uint count, const char** pieces
     }
     if (fault("refuse:clfft") && source.contains("fft_fwd"))
         source.prepend("#error refused\n");
+    for (const QByteArray& line : source.split('\n'))
+        if (line.startsWith("#define ") && fault("refuse", line.mid(8).replace(' ', '=')))
+            source.prepend("#error refused\n");
     const char* whole = source.constData();
     return driver->clCreateProgramWithSource(context, 1, &whole, nullptr, status);
 }

@@ -51,6 +51,12 @@ struct DeviceInfo {
     bool is_host() const { return type == Type::host; }
     bool has(const QString& extension) const { return extensions.contains(extension); }
 
+    /// Whether kernels may hold inline PTX, of Volta or later.
+    bool takes_ptx() const {
+        return !is_cpu() && platform.startsWith("NVIDIA") && architecture.startsWith("sm_") &&
+               architecture.mid(3).toInt() >= 70;
+    }
+
     /// Labels and values for people, leaving out what the driver does not offer.
     std::vector<std::pair<QString, QString>> properties() const;
 

@@ -12,7 +12,7 @@ RadixSort::RadixSort(Device& device, std::size_t count) : device_(device), count
 Axes RadixSort::axes() const {
     if (device_.info().is_cpu())
         return {{"SORT_DIGIT", {12}}}; // the widest whose counters stay in the first cache
-    if (group_scan_defines(device_.info()).integer("PTX") != 0)
+    if (device_.info().takes_ptx())
         return {{"SORT_TILE", {9216, 7168, 4096}}, {"SORT_BALLOTS", {1, 0}}};
     return {{"SORT_TILE", {4096, 7168}}}; // half of the longer one nearly fills the 32 KiB that OpenCL promises
 }

@@ -5,10 +5,7 @@
 namespace ridgeline {
 
 Defines group_scan_defines(const DeviceInfo& info) {
-    constexpr int first_with_warp_barriers = 70;
-    const bool ptx = !info.is_cpu() && info.platform.startsWith("NVIDIA") && info.architecture.startsWith("sm_") &&
-                     info.architecture.mid(3).toInt() >= first_with_warp_barriers;
-    return {{"GROUP", info.is_cpu() ? 1 : 256}, {"PTX", ptx ? 1 : 0}};
+    return {{"GROUP", info.is_cpu() ? 1 : 256}, {"PTX", info.takes_ptx()}};
 }
 
 // Eight chunks for each compute unit fill it, and their sums are few enough for every group to add up by itself.
