@@ -54,6 +54,8 @@ RunPage::RunPage(const Catalog& catalog, RunLibrary& library)
     connect(&runner_, &Runner::sampled, results_, &ResultModel::add_sample);
     connect(&runner_, &Runner::previewed, results_, &ResultModel::set_preview);
     connect(&runner_, &Runner::case_finished, this, &RunPage::take_row);
+    connect(&runner_, &Runner::round_finished, this,
+            [this](const Result& row, double share) { forecast_.finish_round(row, share); });
     connect(&runner_, &Runner::refused, this, &Page::complained);
     connect(&runner_, &Runner::finished, this, &RunPage::conclude);
     ticker_.setInterval(250);

@@ -58,6 +58,7 @@ void supervise(Console& console, Runner& runner) {
         subject = QString("%1 %2: ").arg(row.benchmark, row.title());
         show({"starting", 0});
     });
+    QObject::connect(&runner, &Runner::case_finished, &loop, [&] { subject.clear(); });
     QObject::connect(&runner, &Runner::progressed, &loop, show);
     QObject::connect(&runner, &Runner::printed, &loop, [&](const QString& line) { console.tell("driver: " + line); });
     QObject::connect(&runner, &Runner::refused, &loop, [&](const QString& message) { refusal = message; });

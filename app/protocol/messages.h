@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/results/result.h"
+#include "app/results/statistics.h"
 #include "sdk/base/device_info.h"
 
 namespace ridgeline {
@@ -23,7 +24,11 @@ struct Request {
     QStringList views;       ///< the parameters that only the preview reads
     bool advance = false;    ///< to explore: move on by a frame
     int rank = 0;
-    int ranks = 1; ///< that process together; to divide, that are on offer
+    int ranks = 1;          ///< that process together; to divide, that are on offer
+    std::size_t rounds = 1; ///< the visits that a measurement takes
+    Rounds earlier;         ///< the seconds for one unit of work, from the visits so far
+
+    bool gives_row() const { return kind != Kind::validate && !hidden && earlier.size() + 1 >= rounds; }
 
     Settings settings() const {
         Settings all = with;
@@ -35,6 +40,7 @@ struct Request {
     QString precision;
     QString roof; ///< empty when the user changed the work, which may then miss the roof
     QString peak;
+    bool host_bound = false;
     bool hidden = false; ///< it measures a roof for the others, and gives no row
 
     static void fields(auto& self, auto&& visit) {
@@ -53,6 +59,8 @@ struct Request {
         visit("advance", self.advance);
         visit("rank", self.rank);
         visit("ranks", self.ranks);
+        visit("rounds", self.rounds);
+        visit("earlier", self.earlier);
     }
 };
 
@@ -68,12 +76,14 @@ struct Reply {
     std::vector<DeviceInfo> devices;
     QMap<QString, Slider> offered; ///< the sliders' ranges for this input
     int ranks = 1;                 ///< how many the work divides among
+    Rounds so_far;                 ///< the next visit's `earlier`; empty when there is to be none
 
     static void fields(auto& self, auto&& visit) {
         visit("row", self.row);
         visit("bad_input", self.bad_input);
         visit("devices", self.devices);
         visit("offered", self.offered);
+        visit("so_far", self.so_far);
         visit("ranks", self.ranks);
     }
 };

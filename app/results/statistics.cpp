@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <vector>
 
 namespace ridgeline {
 namespace {
@@ -33,6 +32,23 @@ Estimate estimate(std::span<const double> samples) {
     const std::size_t count = sorted.size();
     const std::size_t trimmed = trimmed_count(count);
     return {(sorted[(count - 1) / 2] + sorted[count / 2]) / 2, sorted[trimmed], sorted[count - 1 - trimmed]};
+}
+
+std::vector<double> pooled(const Rounds& rounds) {
+    std::vector<double> all;
+    for (const std::vector<double>& round : rounds)
+        all.insert(all.end(), round.begin(), round.end());
+    return all;
+}
+
+Estimate estimate_over(const Rounds& rounds) {
+    std::vector<double> medians;
+    medians.reserve(rounds.size());
+    for (const std::vector<double>& round : rounds)
+        medians.push_back(estimate(round).median);
+    const Estimate all = estimate(pooled(rounds));
+    const Estimate between = estimate(medians);
+    return {all.median, std::min(all.low, between.low), std::max(all.high, between.high)};
 }
 
 std::optional<double> drift(std::span<const double> samples) {

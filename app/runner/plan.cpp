@@ -125,6 +125,7 @@ std::vector<Request> expand(const Plugin& plugin, const Case& measured, const Ch
     base.precision = measured.precision;
     base.roof = measured.roof;
     base.peak = measured.peak;
+    base.host_bound = manifest.host_bound;
     base.row.benchmark = manifest.name;
     base.row.version = manifest.version;
     base.row.label = measured.name;

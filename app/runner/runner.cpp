@@ -15,17 +15,32 @@ Request on_device(Request request, const DeviceInfo& device, const RunRecord& re
     row.device = device.name;
     row.device_id = device.id;
     row.driver = device.driver;
+    // Six are the fewest whose medians give a 95% interval.
+    if (request.host_bound && request.kind == Request::Kind::measure && request.preset != Preset::quick &&
+        device.type == DeviceInfo::Type::gpu)
+        request.rounds = 6;
     return request;
+}
+
+Progress early_round(const Request& request) {
+    const Result& row = request.row;
+    return {QString("%1 on %2, round %3 of %4: %5")
+                .arg(row.benchmark, row.device, QString::number(request.earlier.size() + 1),
+                     QString::number(request.rounds), row.title()),
+            0};
 }
 
 } // namespace
 
 Runner::Runner(QObject* parent) : QObject(parent) {
     connect(&worker_, &Worker::progressed, this, [this](const Progress& progress) {
-        emit progressed(current_.hidden ? Progress{"measuring the device's roof, once", 0} : progress);
+        if (current_.hidden)
+            emit progressed({"measuring the device's roof, once", 0});
+        else
+            emit progressed(current_.rounds > 1 && !current_.gives_row() ? early_round(current_) : progress);
     });
     connect(&worker_, &Worker::sampled, this, [this](double value) {
-        if (!current_.hidden)
+        if (current_.gives_row())
             emit sampled(value);
     });
     connect(&worker_, &Worker::previewed, this, [this](const Preview& preview) { emit previewed(preview_ = preview); });
@@ -78,8 +93,10 @@ void Runner::advance() {
             return;
         }
     }
+    if (!request.gives_row())
+        request.previews = request.animations = false;
     worker_.ask(request, timeout_seconds_);
-    if (request.kind != Request::Kind::validate && !request.hidden)
+    if (request.gives_row())
         emit case_started(current_.row);
 }
 
@@ -99,8 +116,9 @@ void Runner::receive(Reply reply) {
         refuse(reply.row.message);
         return;
     }
-    // Any other failure of a validation shows again, as a row, when its case runs.
-    if (current_.kind != Request::Kind::validate) {
+    if (!reply.so_far.empty()) {
+        queue_next_round(std::move(reply));
+    } else if (current_.kind != Request::Kind::validate) { // whose other failures show again when its case runs
         raise_roof(reply.row);
         if (!current_.hidden)
             record_row(reply.row);
@@ -132,6 +150,17 @@ void Runner::queue_missing_roof(const Request& request) {
     waiting_.insert(waiting_.begin(), missing.begin(), missing.end());
 }
 
+void Runner::queue_next_round(Reply reply) {
+    Request next = current_;
+    next.earlier = std::move(reply.so_far);
+    next.row.batch = reply.row.batch;
+    const auto place = std::ranges::find_if(waiting_, [&](const Request& other) {
+        return other.plugin != next.plugin || other.device.id != next.device.id;
+    });
+    waiting_.insert(place, std::move(next));
+    emit round_finished(current_.row, 1.0 / static_cast<double>(current_.rounds));
+}
+
 void Runner::raise_roof(const Result& row) {
     if (current_.roof.isEmpty() || !row.value || current_.device.is_host())
         return;
@@ -142,6 +171,8 @@ void Runner::raise_roof(const Result& row) {
 }
 
 void Runner::record_row(Result row) {
+    if (!current_.gives_row())
+        emit case_started(current_.row); // it failed in an early round
     if (!current_.precision.isEmpty())
         place_under_roof(row, roof_of(current_.device), current_.precision);
     compare_with_peak(row, current_.device, current_.peak);

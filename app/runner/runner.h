@@ -40,6 +40,9 @@ signals:
     void printed(const QString& line);
     void case_finished(const ridgeline::Result& row);
 
+    /// A case that is sampled in rounds has ended one before its last, which is this share of its work.
+    void round_finished(const ridgeline::Result& row, double share);
+
     /// Bad input ended the run. `finished` follows.
     void refused(const QString& message);
     void finished();
@@ -47,6 +50,7 @@ signals:
 private:
     void advance();
     void queue_missing_roof(const Request& request);
+    void queue_next_round(Reply reply);
     void raise_roof(const Result& row);
     void record_row(Result row);
     Roof& roof_of(const DeviceInfo& device);

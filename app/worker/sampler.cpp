@@ -19,6 +19,17 @@ SamplingRules SamplingRules::of(Preset preset, bool curve_point) {
     return rules;
 }
 
+SamplingRules SamplingRules::for_one_of(std::size_t rounds) const {
+    SamplingRules share = *this;
+    if (rounds > 1) {
+        share.least_samples = (least_samples + rounds - 1) / rounds;
+        share.warm_up_seconds /= static_cast<double>(rounds);
+        share.budget_seconds /= static_cast<double>(rounds);
+        share.least_seconds = share.budget_seconds;
+    }
+    return share;
+}
+
 std::size_t warm_up(Subject& subject, const SamplingRules& rules) {
     constexpr std::size_t largest_batch = 1U << 16U; // a driver that runs nothing would have it grow without end
     constexpr double timer_costs_per_sample = 200;

@@ -15,6 +15,9 @@ struct SamplingRules {
 
     /// The points of a curve are many and support each other, so each gets less time.
     static SamplingRules of(Preset preset, bool curve_point);
+
+    /// The share of one round. Each uses all of its time, so that all weigh the same.
+    SamplingRules for_one_of(std::size_t rounds) const;
 };
 
 /// Warms up, and gives the number of iterations that make one sample.

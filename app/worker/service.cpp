@@ -68,11 +68,19 @@ void require_right(Job& job, Result& row) {
         throw WrongResult(check.verdict());
 }
 
-void score(Result& row, const std::vector<double>& seconds, const Work& work, Task& task) {
+Rounds scaled(Rounds rounds, double factor) {
+    for (std::vector<double>& round : rounds)
+        for (double& sample : round)
+            sample *= factor;
+    return rounds;
+}
+
+void score(Result& row, const Rounds& rounds, const Work& work, Task& task) {
     const Unit unit(row.unit);
+    const std::vector<double> seconds = pooled(rounds);
     for (const double sample : seconds)
         row.sample_values.push_back(unit.score(work.amount, sample));
-    const Estimate time = estimate(seconds);
+    const Estimate time = estimate_over(rounds);
     const double slowest = unit.score(work.amount, time.high);
     const double fastest = unit.score(work.amount, time.low);
     row.value = unit.score(work.amount, time.median);
@@ -125,7 +133,7 @@ Reply Service::serve(const Request& request) {
                 std::clamp<std::size_t>(load_benchmark(request.plugin).ranks_for(task), 1, request.ranks));
             break;
         case Request::Kind::measure:
-            measure(request, task, row);
+            measure(request, task, reply);
             break;
         case Request::Kind::process:
             process(request, task, row);
@@ -160,15 +168,18 @@ std::unique_ptr<Subject> Service::set_up(const Request& request, Task& task) {
     return device_subject(benchmark, request.device, *context_, task);
 }
 
-void Service::measure(const Request& request, Task& task, Result& row) {
+void Service::measure(const Request& request, Task& task, Reply& reply) {
+    Result& row = reply.row;
     const std::unique_ptr<Subject> subject = set_up(request, task);
     Job& job = subject->job();
     build_tuned(request, *subject, task, row);
     send_animation(request, task, job);
 
     task.progress("warming up", 0);
-    const SamplingRules rules = SamplingRules::of(request.preset, row.point.has_value());
-    row.batch = warm_up(*subject, rules);
+    const SamplingRules rules = SamplingRules::of(request.preset, row.point.has_value()).for_one_of(request.rounds);
+    const std::size_t batch = warm_up(*subject, rules);
+    if (request.earlier.empty())
+        row.batch = batch;
     send_preview(request, task, job);
 
     subject->poison();
@@ -185,9 +196,16 @@ void Service::measure(const Request& request, Task& task, Result& row) {
         tuning_entry(request, subject->axes()).remove(); // another variant may yet be right
         throw;
     }
+    // A size that is cut to fit free memory may differ between rounds, so their times travel for one unit of work.
+    Rounds rounds = scaled(request.earlier, amount);
+    rounds.push_back(seconds);
+    if (rounds.size() < request.rounds) {
+        reply.so_far = scaled(rounds, 1 / amount);
+        return;
+    }
     for (const Stage& stage : profile_stages(*subject, seconds.back()))
         task.add_stage(stage);
-    score(row, seconds, job.work(), task);
+    score(row, rounds, job.work(), task);
 }
 
 void Service::process(const Request& request, Task& task, Result& row) {

@@ -21,7 +21,7 @@ public:
 
 private:
     std::unique_ptr<Subject> set_up(const Request& request, Task& task);
-    void measure(const Request& request, Task& task, Result& row);
+    void measure(const Request& request, Task& task, Reply& reply);
     void process(const Request& request, Task& task, Result& row);
     void explore(const Request& request, Reply& reply);
     void send_animation(const Request& request, Task& task, Job& job) const;

@@ -22,8 +22,17 @@ double Forecast::expected(const Result& row, const QString& device_id) const {
     return earlier_.value(key_of(row, device_id), guess).toDouble();
 }
 
+void Forecast::finish_round(const Result& row, double share) {
+    Begun& begun = begun_[row.title()];
+    begun.taken += seconds() - std::exchange(last_finish_, seconds());
+    begun.expected += share * expected(row, row.device_id);
+    expected_so_far_ += share * expected(row, row.device_id);
+}
+
 void Forecast::finish(const Result& row) {
-    const double taken = seconds() - std::exchange(last_finish_, seconds());
+    const Begun begun = begun_.take(row.title());
+    const double taken = begun.taken + seconds() - std::exchange(last_finish_, seconds());
+    expected_so_far_ -= begun.expected;
     // A case that could not run says nothing of the others' pace.
     if (row.status == Status::unsupported)
         expected_in_all_ -= expected(row, row.device_id);

@@ -11,6 +11,7 @@ public:
     Forecast() = default;
     Forecast(const std::vector<Request>& cases, const std::vector<DeviceInfo>& devices);
 
+    void finish_round(const Result& row, double share);
     void finish(const Result& row);
 
     /// Stores this run's times for the next.
@@ -23,6 +24,12 @@ public:
     QString time_left() const;
 
 private:
+    /// What a case's early rounds were expected to take, and took.
+    struct Begun {
+        double expected = 0;
+        double taken = 0;
+    };
+
     QString key_of(const Result& row, const QString& device_id) const;
     double expected(const Result& row, const QString& device_id) const;
     double seconds_left() const;
@@ -30,6 +37,7 @@ private:
     Preset preset_ = Preset::standard;
     QVariantMap earlier_;
     QVariantMap measured_;
+    QHash<QString, Begun> begun_; ///< by title; only one benchmark on one device is under way
     Stopwatch stopwatch_;
     double expected_in_all_ = 0;
     double expected_so_far_ = 0;

@@ -86,8 +86,9 @@ struct Manifest {
     QString name;
     QString title;
     QString summary;
-    int version = 1;  ///< rises when the work changes
-    int order = 1000; ///< its place in lists and runs
+    int version = 1;         ///< rises when the work changes
+    int order = 1000;        ///< its place in lists and runs
+    bool host_bound = false; ///< the host's load moves its scores, so a GPU samples its cases in rounds
     std::optional<FileKind> input;
     std::optional<FileKind> output;
     std::vector<Parameter> parameters;
@@ -110,6 +111,7 @@ struct Manifest {
         visit("summary", self.summary);
         visit("version", self.version);
         visit("order", self.order);
+        visit("host_bound", self.host_bound);
         visit("input", self.input);
         visit("output", self.output);
         visit("parameters", self.parameters);
