@@ -94,7 +94,8 @@ void score(Result& row, const Rounds& rounds, const Work& work, Task& task) {
     constexpr double noisy = 0.05;
     if (row.spread() > noisy)
         task.note(QString("noisy: the interval is +/-%1%").arg(100 * row.spread(), 0, 'f', 0));
-    if (const auto change = drift(seconds))
+    // What changes between rounds is in the interval already, and is seldom a trend.
+    if (const auto change = drift(seconds); change && rounds.size() == 1)
         task.note(QString(*change > 0 ? "drifts: the last samples took %1% longer than the first, as when throttling"
                                       : "drifts: the last samples took %1% less time than the first")
                       .arg(100 * std::abs(*change), 0, 'f', 0));

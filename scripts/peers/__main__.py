@@ -17,7 +17,7 @@ def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="scripts/peers", description=__doc__)
     parser.add_argument("peers", nargs="*", metavar="PEER", help=f"{', '.join(PEERS)}; all when none is named")
     add_product_arguments(parser)
-    parser.add_argument("--only", default="", metavar="TEXT", help="only work whose name holds this")
+    parser.add_argument("--only", default="", metavar="TEXT", help="one kind of work, such as convolution or sort")
     parser.add_argument("--small", action="store_true", help="tiny work, which proves the script and measures nothing")
     options = parser.parse_args()
     if unknown := set(options.peers) - set(PEERS):
@@ -49,6 +49,8 @@ def main() -> int:
                 missing.append(f"{peer}: {cause}")
     for line in missing:
         print(f"\nNot run, {line}")
+    if options.only and not done and not missing:
+        raise SystemExit(f"these peers have no work that matches '{options.only}' on this device")
     return 0 if all(comparison.agrees() for comparison in done) else 1
 
 
