@@ -40,16 +40,9 @@ RunPage::RunPage(const Catalog& catalog, RunLibrary& library)
 
     runner_.set_roof_cases(plan_roof(catalog_));
     connect(&runner_, &Runner::case_started, this, [this](const Result& row) {
-        // The earlier results stay until the new run has proved that it can start.
-        if (runner_.record().results.empty())
-            results_->clear();
-        results_->begin(row);
-        subject_ = QString("%1 of %2: %3 on %4, ")
-                       .arg(runner_.record().results.size() + 1)
-                       .arg(runner_.planned_rows())
-                       .arg(case_name(row), row.device);
-        phase_ = "starting";
+        begin_row(row, QString("%1 of %2").arg(runner_.record().results.size() + 1).arg(runner_.planned_rows()));
     });
+    connect(&runner_, &Runner::round_started, this, &RunPage::begin_row);
     connect(&runner_, &Runner::progressed, this, [this](const Progress& progress) { phase_ = progress.phase; });
     connect(&runner_, &Runner::sampled, results_, &ResultModel::add_sample);
     connect(&runner_, &Runner::previewed, results_, &ResultModel::set_preview);
@@ -131,6 +124,7 @@ void RunPage::start() {
         emit complained({});
         emit started();
         forecast_ = Forecast(cases, devices);
+        begun_ = false;
         progress_->setValue(0);
         subject_.clear();
         phase_ = "Checking the settings…";
@@ -139,6 +133,15 @@ void RunPage::start() {
         show_progress();
     });
     update_controls();
+}
+
+void RunPage::begin_row(const Result& row, const QString& place) {
+    // The earlier results stay until the new run has proved that it can start.
+    if (!std::exchange(begun_, true))
+        results_->clear();
+    results_->begin(row);
+    subject_ = QString("%1: %2 on %3, ").arg(place, case_name(row), row.device);
+    phase_ = "starting";
 }
 
 void RunPage::take_row(const Result& row) {

@@ -54,6 +54,7 @@ signals:
 
 private:
     QLayout* make_controls();
+    void begin_row(const Result& row, const QString& place);
     void take_row(const Result& row);
     void conclude();
     void show_progress();
@@ -77,6 +78,7 @@ private:
     bool devices_known_ = false;
     bool start_pending_ = false;
     QStringList selectors_;
+    bool begun_ = false; ///< whether a row of this run has begun
     QString subject_;
     QString phase_;
 };

@@ -58,6 +58,9 @@ void supervise(Console& console, Runner& runner) {
         subject = QString("%1 %2: ").arg(row.benchmark, row.title());
         show({"starting", 0});
     });
+    QObject::connect(&runner, &Runner::round_started, &loop, [&](const Result& row, const QString& place) {
+        subject = QString("%1 %2, %3: ").arg(row.benchmark, row.title(), place);
+    });
     QObject::connect(&runner, &Runner::case_finished, &loop, [&] { subject.clear(); });
     QObject::connect(&runner, &Runner::progressed, &loop, show);
     QObject::connect(&runner, &Runner::printed, &loop, [&](const QString& line) { console.tell("driver: " + line); });

@@ -22,25 +22,14 @@ Request on_device(Request request, const DeviceInfo& device, const RunRecord& re
     return request;
 }
 
-Progress early_round(const Request& request) {
-    const Result& row = request.row;
-    return {QString("%1 on %2, round %3 of %4: %5")
-                .arg(row.benchmark, row.device, QString::number(request.earlier.size() + 1),
-                     QString::number(request.rounds), row.title()),
-            0};
-}
-
 } // namespace
 
 Runner::Runner(QObject* parent) : QObject(parent) {
     connect(&worker_, &Worker::progressed, this, [this](const Progress& progress) {
-        if (current_.hidden)
-            emit progressed({"measuring the device's roof, once", 0});
-        else
-            emit progressed(current_.rounds > 1 && !current_.gives_row() ? early_round(current_) : progress);
+        emit progressed(current_.hidden ? Progress{"measuring the device's roof, once", 0} : progress);
     });
     connect(&worker_, &Worker::sampled, this, [this](double value) {
-        if (current_.gives_row())
+        if (!current_.hidden)
             emit sampled(value);
     });
     connect(&worker_, &Worker::previewed, this, [this](const Preview& preview) { emit previewed(preview_ = preview); });
@@ -98,6 +87,8 @@ void Runner::advance() {
     worker_.ask(request, timeout_seconds_);
     if (request.gives_row())
         emit case_started(current_.row);
+    else if (request.rounds > 1)
+        emit round_started(current_.row, QString("round %1 of %2").arg(request.earlier.size() + 1).arg(request.rounds));
 }
 
 void Runner::receive(Reply reply) {

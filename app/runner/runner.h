@@ -40,7 +40,8 @@ signals:
     void printed(const QString& line);
     void case_finished(const ridgeline::Result& row);
 
-    /// A case that is sampled in rounds has ended one before its last, which is this share of its work.
+    /// For each round of a case but the last. `place` reads "round 2 of 6"; `share` is the round's part of the case.
+    void round_started(const ridgeline::Result& row, const QString& place);
     void round_finished(const ridgeline::Result& row, double share);
 
     /// Bad input ended the run. `finished` follows.

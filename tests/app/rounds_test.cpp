@@ -120,8 +120,8 @@ private slots:
 
     void stopping_in_an_early_round_cancels_the_case_under_way() {
         Transfers run("gpu", Preset::standard);
-        connect(&run.runner, &Runner::progressed, [&](const Progress& progress) {
-            if (progress.phase.endsWith("round 2 of 6: launch-latency"))
+        connect(&run.runner, &Runner::round_started, [&](const Result& row, const QString& place) {
+            if (row.label == "launch-latency" && place == "round 2 of 6")
                 run.runner.stop();
         });
         const std::vector<Result>& rows = run.rows();

@@ -28,6 +28,26 @@ private slots:
         QCOMPARE(window_->size(), QSize(1280, 720));
     }
 
+    void cases_in_rounds_share_one_running_row_and_keep_their_samples() {
+        ResultModel model;
+        for (const double sample : {1, 2, 6}) {
+            for (const char* label : {"up", "down"}) {
+                Result row;
+                row.label = label;
+                model.begin(row);
+                model.add_sample(sample);
+            }
+        }
+        QCOMPARE(model.rowCount(), 1);
+        QStringList charted;
+        for (const Result& row : model.record().results)
+            charted.append(
+                QString("%1 %2 of %3").arg(row.label).arg(row.value.value_or(0)).arg(row.sample_values.size()));
+        QCOMPARE(charted.join(", "), "down 2 of 3, up 2 of 3");
+        model.drop_unfinished();
+        QVERIFY(model.record().results.empty());
+    }
+
     void runs_both_benchmarks_on_both_devices_and_shows_chart_and_slice() {
         const Scratch scratch;
         tick_only({"flops"});

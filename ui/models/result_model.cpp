@@ -42,6 +42,12 @@ int alignment_of(int column) {
     return Qt::AlignVCenter | (figure ? Qt::AlignRight : Qt::AlignLeft);
 }
 
+Result with_median_so_far(Result row) {
+    if (!row.sample_values.empty())
+        row.value = estimate(row.sample_values).median;
+    return row;
+}
+
 } // namespace
 
 bool same_case(const Result& one, const Result& other) {
@@ -57,11 +63,9 @@ void ResultModel::clear() {
 
 RunRecord ResultModel::record() const {
     RunRecord record{.roofs = roofs_, .levels = levels_};
-    for (const Entry& entry : entries_) {
-        Result& row = record.results.emplace_back(entry.result);
-        if (entry.running && !row.sample_values.empty())
-            row.value = estimate(row.sample_values).median;
-    }
+    for (const Entry& entry : entries_)
+        record.results.push_back(entry.running ? with_median_so_far(entry.result) : entry.result);
+    std::ranges::transform(set_aside_, std::back_inserter(record.results), with_median_so_far);
     return record;
 }
 
@@ -81,8 +85,21 @@ void ResultModel::set_limits(std::vector<Roof> roofs, std::vector<Level> levels)
 }
 
 void ResultModel::begin(const Result& row) {
+    if (has_running())
+        set_aside_.push_back(entries_.back().result);
+    Entry entry{row, device_colour(row.host, row.device_id), {}, true};
+    const auto earlier = std::ranges::find_if(set_aside_, [&](const Result& other) { return same_case(other, row); });
+    if (earlier != set_aside_.end()) {
+        entry.result.sample_values = earlier->sample_values;
+        set_aside_.erase(earlier);
+    }
+    if (has_running()) {
+        entries_.back() = std::move(entry);
+        announce_from(rowCount() - 1);
+        return;
+    }
     beginInsertRows({}, rowCount(), rowCount());
-    entries_.push_back({row, device_colour(row.host, row.device_id), {}, true});
+    entries_.push_back(std::move(entry));
     endInsertRows();
 }
 
@@ -110,6 +127,7 @@ void ResultModel::finish(const Result& row) {
 }
 
 void ResultModel::drop_unfinished() {
+    set_aside_.clear();
     if (!has_running())
         return;
     beginRemoveRows({}, rowCount() - 1, rowCount() - 1);

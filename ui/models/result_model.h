@@ -40,12 +40,14 @@ public:
 
     const std::vector<Entry>& entries() const { return entries_; }
 
-    /// The rows as a run, with the median so far for the one that is under way.
+    /// The rows as a run, with the median so far for the one that is under way. Those that are set aside follow.
     RunRecord record() const;
 
     void clear();
     void show_run(const RunRecord& record);
     void set_limits(std::vector<Roof> roofs, std::vector<Level> levels);
+
+    /// A row that is still under way makes room, and is set aside with its samples until it begins again.
     void begin(const Result& row);
     void add_sample(double value);
     void set_preview(const Preview& preview);
@@ -65,6 +67,7 @@ private:
     double share_of_best(const Result& row) const;
 
     std::vector<Entry> entries_;
+    std::vector<Result> set_aside_;
     std::size_t previews_ = 0;
     std::vector<Roof> roofs_;
     std::vector<Level> levels_;
