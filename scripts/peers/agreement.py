@@ -69,4 +69,6 @@ def print_agreement(product: Product, files: list[Path], shown: Path | None) -> 
             f"Regressions in the {len(files) * (len(files) - 1)} ordered pairs of runs: "
             f"{regressed.total() - on_curves}, and {on_curves} on the points of curves"
         )
+        if regressed:
+            print(f"They are in {', '.join(dict.fromkeys(case.split()[0] for case in regressed))}")
     return regressed.total()

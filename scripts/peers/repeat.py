@@ -42,7 +42,7 @@ def run_in_window(product: Product, preset: str, count: int, file: Path) -> None
                 if time.monotonic() - last_row > LONGEST_SILENCE_SECONDS:
                     raise SystemExit(f"the window stopped at {done} of {count} rows")
                 time.sleep(2)
-                for history in home.glob("ridgeline/history/*.json"):
+                for history in home.glob("ridgeline/history/[!.]*.json"):  # a hidden file is still being written
                     if (latest := history.read_text()) != text:
                         text, done, last_row = latest, len(json.loads(latest)["results"]), time.monotonic()
         finally:

@@ -60,6 +60,21 @@ class RepeatTest(unittest.TestCase):
         self.assertEqual(status, 1, printed)
         self.assertIn("on 1 of 2 cases; not on transfer upload-pinned\n", printed)
         self.assertIn("Regressions in the 6 ordered pairs of runs: 2,", printed)
+        self.assertIn("They are in transfer\n", printed)
+
+    def test_the_windows_half_written_history_is_not_read(self):
+        self.keep("run-1", 100)
+        self.keep("shown", 101)
+        (self.folder / "ridgeline").symlink_to(PROGRAM)
+        window = self.folder / "ridgeline-gui"
+        window.write_text(
+            '#!/bin/sh\nmkdir -p "$XDG_DATA_HOME/ridgeline/history" && cd "$XDG_DATA_HOME/ridgeline/history"\n'
+            f"printf '{{' >.pending.json; cp '{self.folder}/shown.json' .done; mv .done run.json; exec sleep 600\n"
+        )
+        window.chmod(0o755)
+        status, printed = self.repeat("--runs", "1", "--program", self.folder / "ridgeline")
+        self.assertEqual(status, 0, printed)
+        self.assertIn("| transfer upload-pinned | 100 | 0.0% | +1.0% | 0 |", printed)
 
     def test_a_missing_score_is_no_agreement(self):
         self.keep("run-1", None)
