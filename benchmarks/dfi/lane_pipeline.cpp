@@ -62,7 +62,7 @@ public:
     void build(const Variant& variant) override {
         items_ = std::min(variant.count("SHARES") * device_.info().compute_units, sizes_.tilers * tile_columns);
         const Defines defines =
-            window_polynomials() + lane_fft_defines() +
+            window_polynomials() + lane_fft_defines({static_cast<std::size_t>(length_)}) +
             Defines{
                 {"TILE", tile_columns}, {"BAND", band_rows}, {"LINE_MARGIN", line_margin}, {"MARGIN", spoke_margin}};
         transform_ = device_.kernel("dfi/lanes.cl", "transform_rows", defines);

@@ -37,9 +37,10 @@ public:
         items_ = variant.count("SHARES") * device_.info().compute_units;
         scratch_ = {};
         scratch_ = device_.output<cl_float16>(std::min<std::size_t>(items_, all_bands_) * (image_.width + band));
-        transform_ = device_.kernel("fft-filter/lanes.cl", "transform_bands", lane_fft_defines());
-        filter_ = device_.kernel("fft-filter/lanes.cl", "filter_strips", lane_fft_defines());
-        invert_ = device_.kernel("fft-filter/lanes.cl", "invert_bands", lane_fft_defines());
+        const Defines defines = lane_fft_defines({image_.width, image_.height});
+        transform_ = device_.kernel("fft-filter/lanes.cl", "transform_bands", defines);
+        filter_ = device_.kernel("fft-filter/lanes.cl", "filter_strips", defines);
+        invert_ = device_.kernel("fft-filter/lanes.cl", "invert_bands", defines);
     }
 
     void enqueue(Queue& queue) override {

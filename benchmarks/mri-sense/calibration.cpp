@@ -58,12 +58,18 @@ Matrix windows_of(const std::vector<Complex>& samples, const StackShape& shape, 
     return windows;
 }
 
+/// The lower triangle of the matrix times its adjoint.
+Matrix gram(const Matrix& matrix) {
+    Matrix product = Matrix::Zero(matrix.rows(), matrix.rows());
+    product.selfadjointView<Eigen::Lower>().rankUpdate(matrix);
+    return product;
+}
+
 /// The left singular vectors whose values are above that share of the largest, the strongest last. They come from the
 /// smaller of the two Gram matrices.
 Matrix leading_vectors(const Matrix& matrix, double share) {
     const bool wide = matrix.rows() <= matrix.cols();
-    const Matrix adjoint = matrix.adjoint();
-    const Eigen::SelfAdjointEigenSolver<Matrix> solver(wide ? Matrix(matrix * adjoint) : Matrix(adjoint * matrix));
+    const Eigen::SelfAdjointEigenSolver<Matrix> solver(wide ? gram(matrix) : gram(matrix.adjoint()));
     const Index kept = (solver.eigenvalues().array() >= share * share * solver.eigenvalues().maxCoeff()).count();
     Matrix vectors = solver.eigenvectors().rightCols(kept);
     if (!wide)
@@ -74,8 +80,7 @@ Matrix leading_vectors(const Matrix& matrix, double share) {
 
 /// The projection on the windows' space, averaged over a window's places, is a convolution. These are its weights.
 std::vector<Complex> series_of(const Matrix& vectors, std::size_t coils, std::size_t side) {
-    const Matrix adjoint = vectors.adjoint();
-    const Matrix projection = vectors * adjoint;
+    const Matrix projection = gram(vectors).selfadjointView<Eigen::Lower>();
     const std::size_t area = side * side;
     const std::size_t terms = 2 * side - 1;
     std::vector<Complex> series;
@@ -93,20 +98,35 @@ std::vector<Complex> series_of(const Matrix& vectors, std::size_t coils, std::si
     return series;
 }
 
-} // namespace
+/// The samples to calibrate from, which a scanner may have taken apart from the rest.
+mri::Kspace calibration_scan(const mri::Kspace& kspace) {
+    return kspace.calibration.empty() ? kspace : mri::Kspace{kspace.shape, kspace.calibration};
+}
 
-Calibration Calibration::learn(const mri::Kspace& kspace, std::size_t side, const QString& source) {
-    constexpr double noise_share = 0.02;
-    const mri::Kspace own = kspace.calibration.empty() ? kspace : mri::Kspace{kspace.shape, kspace.calibration};
-    const Block block(own.sampled(), own.shape, side);
-    const std::size_t least = std::min(block.rows(), block.columns());
-    if (least < least_side)
+Block block_in(const mri::Kspace& scan, std::size_t side, const QString& source) {
+    const Block block(scan.sampled(), scan.shape, side);
+    if (std::min(block.rows(), block.columns()) < Calibration::least_side)
         throw InputError(source,
                          QString("the calibration region, the fully sampled middle of k-space, is only %1 x %2, "
                                  "where %3 x %3 is needed. K-space must be centred. Give maps=FILE, or use mri-tv")
                              .arg(block.rows())
                              .arg(block.columns())
-                             .arg(least_side));
+                             .arg(Calibration::least_side));
+    return block;
+}
+
+} // namespace
+
+Calibration Calibration::region_of(const mri::Kspace& kspace, std::size_t side, const QString& source) {
+    const Block block = block_in(calibration_scan(kspace), side, source);
+    return {block.rows(), block.columns()};
+}
+
+Calibration Calibration::learn(const mri::Kspace& kspace, std::size_t side, const QString& source) {
+    constexpr double noise_share = 0.02;
+    const mri::Kspace own = calibration_scan(kspace);
+    const Block block = block_in(own, side, source);
+    const std::size_t least = std::min(block.rows(), block.columns());
     // Too few places for a window could not span the signal.
     const std::size_t window = std::min<std::size_t>(6, least / 3 + 1);
     const Matrix vectors = leading_vectors(windows_of(own.samples, own.shape, block, window), noise_share);

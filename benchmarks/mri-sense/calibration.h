@@ -17,6 +17,9 @@ struct Calibration {
     /// Throws InputError, which names `source`, where that is too small.
     static Calibration learn(const mri::Kspace& kspace, std::size_t side, const QString& source);
 
+    /// Only `rows` and `columns`, with the same error. That takes no time.
+    static Calibration region_of(const mri::Kspace& kspace, std::size_t side, const QString& source);
+
     std::size_t rows = 0; ///< of that block
     std::size_t columns = 0;
     std::size_t terms = 0;       ///< along each axis, with the constant one in the middle

@@ -79,7 +79,7 @@ public:
         items_ = std::min<std::size_t>({variant.count("SHARES") * device_.info().compute_units, width_, height_});
         scratch_ = device_.output<cl_float16>(items_ * height_);
         const auto kernel = [this](const char* name) {
-            return device_.kernel("mri-sense/lanes.cl", name, lane_fft_defines());
+            return device_.kernel("mri-sense/lanes.cl", name, lane_fft_defines({width_, height_}));
         };
         bank_ = kernel("bank_maps");
         expand_ = kernel("expand_rows");

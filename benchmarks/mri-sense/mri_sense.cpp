@@ -130,7 +130,7 @@ public:
 
     void validate(Task& task) const override {
         if (!task.input().isEmpty() || task.text("mask") != "nonzero" || task.text("maps") != "espirit")
-            const Problem problem(task, series_for(task).first());
+            const Problem problem(task, series_for(task).first(), Problem::Purpose::validate);
     }
 
     std::size_t ranks_for(Task& task) const override { return series_for(task).size(); }

@@ -49,24 +49,34 @@ Axes Pipeline::axes() const {
 void Pipeline::build(const Variant& variant) {
     group_ = variant.count("GROUP");
     descent_->build(variant);
-    for (const char* name : {"start", "shrink", "finish"})
+    for (const char* name : {"start", "finish"})
         kernels_[name] = device_.kernel("mri-sense/descent.cl", name);
+    kernels_["shrink"] = device_.kernel("mri-sense/shrink.cl", "shrink", {{"WIDTH", run_length()}});
     if (problem_.given_maps.empty())
         for (const char* name : {"sum_rows", "find_maps"})
             kernels_[name] = device_.kernel("mri-sense/maps.cl", name,
                                             {{"COILS", problem_.coils()},
+                                             {"WIDTH", run_length()},
                                              {"TERMS", problem_.calibration.terms},
                                              {"ROUNDS", Calibration::rounds},
                                              {"SHIFT", QString("%1f").arg(Calibration::shift)}});
 }
 
+std::size_t Pipeline::run_length() const {
+    return device_.info().is_cpu() ? 8 : 1;
+}
+
+std::size_t Pipeline::runs() const {
+    return problem_.shape.height * divide_up(problem_.shape.width, run_length());
+}
+
 void Pipeline::find_maps(Queue& queue) {
     Kernel& find = kernels_["find_maps"];
     // A processor keeps the matrices of a whole group on one stack.
-    const std::size_t group = std::min(device_.info().is_cpu() ? 8 : group_, find.largest_group);
+    const std::size_t group = std::min(device_.info().is_cpu() ? 1 : group_, find.largest_group);
     queue.stage("maps", kernels_["sum_rows"], {of_rows_.size(), group_}, series_, row_roots_, of_rows_,
                 static_cast<cl_uint>(problem_.shape.height));
-    queue.stage("maps", find, {problem_.pixels(), group}, of_rows_, column_roots_, start_, maps_,
+    queue.stage("maps", find, {runs(), group}, of_rows_, column_roots_, start_, maps_,
                 static_cast<cl_uint>(problem_.shape.width), static_cast<cl_uint>(problem_.pixels()));
 }
 
@@ -84,8 +94,8 @@ void Pipeline::enqueue(Queue& queue, std::size_t first, std::size_t end) {
     }
     for (std::size_t step = first; step < end; ++step) {
         descent_->enqueue(queue, ahead_, stepped_);
-        launch("shrink", stepped_, image_, ahead_, width, pixels, static_cast<float>(problem_.threshold),
-               static_cast<float>(Problem::momentum(step)));
+        queue.stage("shrink", kernels_["shrink"], {runs(), group_}, stepped_, image_, ahead_, width, pixels,
+                    static_cast<float>(problem_.threshold), static_cast<float>(Problem::momentum(step)));
     }
     launch("finish", image_, magnitude_, width, pixels / width, static_cast<float>(problem_.scale));
 }

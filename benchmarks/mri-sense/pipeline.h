@@ -28,6 +28,9 @@ public:
     Check check(const std::vector<float>& magnitude);
 
 private:
+    /// The pixels of a row that a work-item takes at once in the maps and the shrinking, and the number of such runs.
+    std::size_t run_length() const;
+    std::size_t runs() const;
     void find_maps(Queue& queue);
     Check check_maps(const Planes& found) const;
 

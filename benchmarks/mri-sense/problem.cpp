@@ -86,7 +86,8 @@ void reject_uncentred(Task& task, const mri::Kspace& kspace, const QString& sour
 
 } // namespace
 
-Problem::Problem(Task& task, mri::Kspace kspace) : shape(kspace.shape), mask(pixels()), truth(kspace.truth) {
+Problem::Problem(Task& task, mri::Kspace kspace, Purpose purpose)
+    : shape(kspace.shape), mask(pixels()), truth(kspace.truth) {
     const QString source = task.input().isEmpty() ? task.text("mask") : task.input();
     if (coils() > most_coils)
         throw InputError(source, QString("it has %1 coils, past the limit of %2").arg(coils()).arg(most_coils));
@@ -115,6 +116,8 @@ Problem::Problem(Task& task, mri::Kspace kspace) : shape(kspace.shape), mask(pix
 
     if (task.text("maps") != "espirit")
         given_maps = task.timed("read", [&] { return read_maps(task, kspace); });
+    else if (purpose == Purpose::validate)
+        calibration = Calibration::region_of(kspace, task.count("calibration"), source);
     else
         calibration =
             task.timed("calibrate", [&] { return Calibration::learn(kspace, task.count("calibration"), source); });

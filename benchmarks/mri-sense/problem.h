@@ -10,8 +10,11 @@ namespace ridgeline::mri_sense {
 struct Problem {
     static constexpr std::size_t most_coils = 64;
 
+    /// To `validate` finds the same errors, and leaves out the calibration's arithmetic.
+    enum class Purpose { solve, validate };
+
     /// Throws InputError.
-    Problem(Task& task, mri::Kspace kspace);
+    Problem(Task& task, mri::Kspace kspace, Purpose purpose = Purpose::solve);
 
     StackShape shape; ///< a page for each coil
     std::vector<Complex> measured;

@@ -73,7 +73,7 @@ public:
         items_ = std::min<std::size_t>(variant.count("SHARES") * device_.info().compute_units, all_rows_);
         scratch_ = {};
         scratch_ = device_.output<cl_float16>(items_ * std::max(3 * std::size_t{width}, lanes * layout_.band));
-        const Defines defines = lane_fft_defines();
+        const Defines defines = lane_fft_defines({width, height});
         sweep_ = device_.kernel("mri-tv/lanes.cl", "sweep_lanes", defines);
         solve_ = device_.kernel("mri-tv/lanes.cl", "solve_lanes", defines);
         invert_ = device_.kernel("mri-tv/lanes.cl", "invert_lanes", defines);

@@ -1,10 +1,16 @@
 // FFTs by one work-item, of eight lines at once, for processors with vectors. A length has no prime factor above
 // LARGEST_RADIX. An element is a float16: the real parts of the eight lines, then their imaginary parts.
-// `roots[k]` is exp(-2 pi i k / length).
+// UNROLLED_RADICES(DO) is DO(p) for each odd prime that gets code of its own, and HAS_OTHER_RADICES says whether a
+// length may have another. `roots[k]` is exp(-2 pi i k / length).
 //
 // Nothing is ever sorted, and neither direction scales. The forward transform takes the prime factors in turn, the odd
 // ones from the smallest and then the twos; a factor p puts the bins p n + j in the j-th of p equal parts. The inverse
 // takes the bins in that order.
+
+#ifndef UNROLLED_RADICES
+#define UNROLLED_RADICES(DO) DO(3) DO(5)
+#define HAS_OTHER_RADICES 1
+#endif
 
 #define INLINE static inline __attribute__((always_inline))
 
@@ -13,12 +19,24 @@ INLINE uint share_start(uint count, uint item) {
     return (ulong)count * item / get_global_size(0);
 }
 
+// Whole elements are shuffled and multiplied, never their halves: that is one instruction with vectors of 512 bits.
+#define SIGNS_OF_I ((float16)((float8)(-1), (float8)(1)))
+
+// first + i second, and first - i second.
+INLINE float16 plus_i(float16 first, float16 second) {
+    return first + second.s89abcdef01234567 * SIGNS_OF_I;
+}
+
+INLINE float16 minus_i(float16 first, float16 second) {
+    return first - second.s89abcdef01234567 * SIGNS_OF_I;
+}
+
 INLINE float16 lanes_times(float16 value, float2 factor) {
-    return (float16)(value.lo * factor.x - value.hi * factor.y, value.lo * factor.y + value.hi * factor.x);
+    return plus_i(value * factor.x, value * factor.y);
 }
 
 INLINE float16 lanes_times_conjugate(float16 value, float2 factor) {
-    return (float16)(value.lo * factor.x + value.hi * factor.y, value.hi * factor.x - value.lo * factor.y);
+    return minus_i(value * factor.x, value * factor.y);
 }
 
 // Splits the transforms of four `quarter`s into transforms of one.
@@ -31,8 +49,8 @@ INLINE void split_four(global float16* line, uint length, uint quarter, global c
             const float16 near = at[0] - at[2 * quarter];
             const float16 odd = at[quarter] + at[3 * quarter];
             const float16 far = at[quarter] - at[3 * quarter];
-            const float16 first = (float16)(near.lo + far.hi, near.hi - far.lo);
-            const float16 third = (float16)(near.lo - far.hi, near.hi + far.lo);
+            const float16 first = minus_i(near, far);
+            const float16 third = plus_i(near, far);
             at[0] = even + odd;
             at[quarter] = turned ? lanes_times(even - odd, roots[2 * index * step]) : even - odd;
             at[2 * quarter] = turned ? lanes_times(first, roots[index * step]) : first;
@@ -59,9 +77,9 @@ INLINE void join_four(global const float16* from, global float16* line, uint len
             const float16 near = first + third;
             const float16 far = first - third;
             out[0] = even + near;
-            out[quarter] = (float16)(odd.lo - far.hi, odd.hi + far.lo);
+            out[quarter] = plus_i(odd, far);
             out[2 * quarter] = even - near;
-            out[3 * quarter] = (float16)(odd.lo + far.hi, odd.hi - far.lo);
+            out[3 * quarter] = minus_i(odd, far);
         }
     }
 }
@@ -80,6 +98,13 @@ INLINE void transform_pairs(global const float16* from, global float16* line, ui
 INLINE void pass_odd(global float16* line, uint length, uint radix, uint part, global const float2* roots, bool join) {
     const uint turn = length / radix;
     const uint step = turn / part;
+    float cosines[LARGEST_RADIX];
+    float sines[LARGEST_RADIX];
+#pragma unroll
+    for (uint angle = 0; angle < radix; ++angle) {
+        cosines[angle] = roots[angle * turn].x;
+        sines[angle] = roots[angle * turn].y;
+    }
     for (global float16* block = line; block < line + length; block += radix * part) {
         for (uint index = 0; index < part; ++index) {
             global float16* at = block + index;
@@ -87,6 +112,7 @@ INLINE void pass_odd(global float16* line, uint length, uint radix, uint part, g
             float16 differences[LARGEST_RADIX / 2];
             const float16 first = at[0];
             float16 total = first;
+#pragma unroll
             for (uint k = 1; k <= radix / 2; ++k) {
                 float16 near = at[k * part];
                 float16 far = at[(radix - k) * part];
@@ -99,15 +125,19 @@ INLINE void pass_odd(global float16* line, uint length, uint radix, uint part, g
                 total += near + far;
             }
             at[0] = total;
+#pragma unroll
             for (uint j = 1; j <= radix / 2; ++j) {
-                float16 even = first;
-                float16 odd = 0;
-                for (uint k = 0, angle = j; k < radix / 2; ++k, angle += angle + j < radix ? j : j - radix) {
-                    even += sums[k] * roots[angle * turn].x;
-                    odd += differences[k] * roots[angle * turn].y;
+                float16 even = first + sums[0] * cosines[j];
+                float16 odd = differences[0] * sines[j];
+                uint angle = j;
+#pragma unroll
+                for (uint k = 1; k < radix / 2; ++k) {
+                    angle += angle + j < radix ? j : j - radix;
+                    even += sums[k] * cosines[angle];
+                    odd += differences[k] * sines[angle];
                 }
-                float16 near = (float16)(even.lo - odd.hi, even.hi + odd.lo);
-                float16 far = (float16)(even.lo + odd.hi, even.hi - odd.lo);
+                float16 near = plus_i(even, odd);
+                float16 far = minus_i(even, odd);
                 if (!join && index > 0) {
                     near = lanes_times(near, roots[j * index * step]);
                     far = lanes_times(far, roots[(radix - j) * index * step]);
@@ -122,12 +152,15 @@ INLINE void pass_odd(global float16* line, uint length, uint radix, uint part, g
 // With a constant radix, the butterfly stays in registers.
 INLINE void pass_any_odd(global float16* line, uint length, uint radix, uint part, global const float2* roots,
                          bool join) {
-    if (radix == 3)
-        pass_odd(line, length, 3, part, roots, join);
-    else if (radix == 5)
-        pass_odd(line, length, 5, part, roots, join);
-    else
-        pass_odd(line, length, radix, part, roots, join);
+#define PASS_IF(prime)                                                                                                 \
+    if (radix == prime) {                                                                                              \
+        pass_odd(line, length, prime, part, roots, join);                                                              \
+        return;                                                                                                        \
+    }
+    UNROLLED_RADICES(PASS_IF)
+#if HAS_OTHER_RADICES
+    pass_odd(line, length, radix, part, roots, join);
+#endif
 }
 
 INLINE uint smallest_factor(uint odd) {

@@ -46,37 +46,6 @@ kernel void descend(global const float2* restrict views, global const float2* re
     stepped[pixel] = ahead[pixel] - unitary * conjugate(sum);
 }
 
-// What shrinking a block's three Haar details together takes from its pixel `own`. The details are the pixels less
-// their mean.
-static inline float2 shrinkage(float2 own, float2 beside, float2 across, float2 below, float threshold) {
-    const float2 mean = 0.25f * (own + beside + across + below);
-    const float4 first = (float4)(own - mean, beside - mean);
-    const float4 second = (float4)(across - mean, below - mean);
-    const float square = dot(first, first) + dot(second, second);
-    return first.xy * (square > threshold * threshold ? threshold * rsqrt(square) : 1);
-}
-
-// Shrinks in each of the four blocks of 2 x 2 that hold the pixel, takes the mean, and looks ahead by the momentum.
-kernel void shrink(global const float2* restrict stepped, global float2* restrict image, global float2* restrict ahead,
-                   uint width, uint pixels, float threshold, float momentum) {
-    const uint pixel = get_global_id(0);
-    if (pixel >= pixels)
-        return;
-    const uint x = pixel % width;
-    const uint row = pixel - x;
-    const uint columns[2] = {(x == 0 ? width : x) - 1, x + 1 == width ? 0 : x + 1};
-    const uint rows[2] = {(row == 0 ? pixels : row) - width, row + width == pixels ? 0 : row + width};
-    const float2 own = stepped[pixel];
-    float2 taken = 0;
-#pragma unroll
-    for (uint block = 0; block < 4; ++block)
-        taken += shrinkage(own, stepped[row + columns[block % 2]], stepped[rows[block / 2] + columns[block % 2]],
-                           stepped[rows[block / 2] + x], threshold);
-    const float2 next = own - 0.25f * taken;
-    ahead[pixel] = next + momentum * (next - image[pixel]);
-    image[pixel] = next;
-}
-
 // The magnitude on the data's own scale, with the origin in the middle.
 kernel void finish(global const float2* restrict image, global float* restrict magnitude, uint width, uint height,
                    float scale) {

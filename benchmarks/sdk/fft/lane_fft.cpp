@@ -1,6 +1,7 @@
 #include "sdk/fft/lane_fft.h"
 
 #include <algorithm>
+#include <set>
 
 namespace ridgeline {
 namespace {
@@ -23,6 +24,21 @@ bool suits_lane_fft(std::size_t length) {
 
 Defines lane_fft_defines() {
     return {{"LARGEST_RADIX", largest_lane_radix}};
+}
+
+Defines lane_fft_defines(std::initializer_list<std::size_t> lengths) {
+    std::set<std::size_t> primes{3, 5}; // always, so that the usual lengths share one program
+    for (const std::size_t length : lengths)
+        std::ranges::copy(lane_radices(length), std::inserter(primes, primes.end()));
+    constexpr std::size_t largest_unrolled = 31; // the code grows with its square
+    QString unrolled;
+    for (const std::size_t prime : primes)
+        if (prime > 2 && prime <= largest_unrolled)
+            unrolled += QString("DO(%1)").arg(prime);
+    const std::size_t largest = *primes.rbegin();
+    return {{"LARGEST_RADIX", largest},
+            {"UNROLLED_RADICES(DO)", unrolled},
+            {"HAS_OTHER_RADICES", largest > largest_unrolled ? 1 : 0}};
 }
 
 std::vector<std::size_t> lane_fft_bins(std::size_t length) {

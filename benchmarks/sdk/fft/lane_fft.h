@@ -17,8 +17,11 @@ constexpr std::size_t largest_lane_radix = 251;
 
 bool suits_lane_fft(std::size_t length);
 
-/// What a kernel that includes it must be built with.
+/// What a kernel that includes it must be built with, to take any length that suits it.
 Defines lane_fft_defines();
+
+/// The same for a kernel that takes only these lengths, which is faster where they have prime factors above 5.
+Defines lane_fft_defines(std::initializer_list<std::size_t> lengths);
 
 /// The frequency at each place of the forward transform's result.
 std::vector<std::size_t> lane_fft_bins(std::size_t length);
