@@ -1,6 +1,6 @@
 #pragma once
 
-#include "shares.h"
+#include "sdk/base/shares.h"
 
 #include <sys/mman.h>
 #include <unistd.h>

@@ -1,8 +1,10 @@
 #include "checks.h"
 
 #include "sdk/base/error.h"
+#include "sdk/base/shares.h"
 #include "sdk/random.h"
 
+#include <deque>
 #include <numbers>
 #include <numeric>
 #include <set>
@@ -57,6 +59,10 @@ std::complex<double> bin_by_summing(const Plane& plane, const StackShape& shape,
 
 } // namespace
 
+std::size_t checking_threads(std::size_t coils) {
+    return std::clamp<std::size_t>(coils, 1, host_threads());
+}
+
 Check DeviceCheck::operator()(std::span<const float> magnitude, Solver& solver) {
     const Check replayed = by_replaying(magnitude, solver);
     const bool small = problem_.measured.size() * problem_.steps <= affordable_;
@@ -67,45 +73,56 @@ Check DeviceCheck::operator()(std::span<const float> magnitude, Solver& solver) 
 Check DeviceCheck::whole(std::span<const float> magnitude) {
     const auto steps = static_cast<double>(problem_.steps);
     if (wanted_.empty()) {
-        Reference reference(problem_);
         std::vector<Plane> images(problem_.coils());
-        rounding_ = 0;
-        for (std::size_t coil = 0; coil < images.size(); ++coil) {
+        std::vector<double> roundings(images.size());
+        for_each_at_once(images.size(), [&](std::size_t coil) {
+            Reference reference(problem_);
             State state = reference.solve(coil, problem_.steps);
             // Nothing pulls the image's mean back where the middle of k-space is missing, so there errors may all add
             // up.
             const bool drifts = problem_.mask[coil * problem_.pixels()] == 0;
-            rounding_ = std::max(rounding_, reference.rounding_in(state, coil) * (drifts ? steps : std::sqrt(steps)));
+            roundings[coil] = reference.rounding_in(state, coil) * (drifts ? steps : std::sqrt(steps));
             images[coil] = std::move(state.image);
-        }
+        });
+        rounding_ = std::ranges::max(roundings);
         wanted_ = combine_coils(problem_, images);
     }
     return allowing_for(rounding_, compare(magnitude, wanted_, step_tolerance * std::sqrt(steps)));
 }
 
 Check DeviceCheck::by_replaying(std::span<const float> magnitude, Solver& solver) const {
-    const auto reference = solver.sees_results() ? std::make_unique<Reference>(problem_) : nullptr;
+    const std::size_t threads = checking_threads(problem_.coils());
+    std::deque<Reference> references;
+    while (solver.sees_results() && references.size() < threads)
+        references.emplace_back(problem_);
     std::vector<State> states(problem_.coils());
+    std::vector<double> roundings(states.size());
     Check worst{0, step_tolerance};
     double most_rounding = 0;
     std::size_t done = 0;
     for (const std::size_t step : std::set<std::size_t>{0, problem_.inner - 1, problem_.steps - 1}) {
         solver.run(done, step);
         for (std::size_t coil = 0; coil < states.size(); ++coil)
-            states[coil] = step > 0 ? solver.state(coil) : (reference ? initial_state(problem_, coil) : State());
+            states[coil] =
+                step > 0 ? solver.state(coil) : (references.empty() ? State() : initial_state(problem_, coil));
         solver.run(step, done = step + 1);
+        if (!references.empty())
+            for_each_at_once(threads, [&](std::size_t thread) {
+                for (std::size_t coil = thread; coil < states.size(); coil += threads) {
+                    references[thread].advance(states[coil], coil, step);
+                    roundings[coil] = references[thread].rounding_in(states[coil], coil);
+                }
+            });
         for (std::size_t coil = 0; coil < states.size(); ++coil) {
             const State got = solver.state(coil);
-            if (!reference)
+            if (references.empty())
                 continue;
-            reference->advance(states[coil], coil, step);
-            const double rounding = reference->rounding_in(states[coil], coil);
-            most_rounding = std::max(most_rounding, rounding);
-            worst = worse(worst, allowing_for(rounding, compare_states(got, states[coil])));
+            most_rounding = std::max(most_rounding, roundings[coil]);
+            worst = worse(worst, allowing_for(roundings[coil], compare_states(got, states[coil])));
         }
     }
     const std::vector<float> replayed = solver.magnitude();
-    if (!reference)
+    if (references.empty())
         return worst;
     if (const Check repeated = compare(magnitude, replayed, 0); !repeated.passed())
         return repeated;

@@ -4,6 +4,9 @@
 
 namespace ridgeline::mri_tv {
 
+/// The threads on which a check takes the coils' steps, each with work arrays of its own.
+std::size_t checking_threads(std::size_t coils);
+
 /// Checks a device's reconstruction.
 class DeviceCheck {
 public:

@@ -58,25 +58,48 @@ Arrays make_lane_arrays(Device& device, const Problem& problem) {
     return {device, measured, mask, laplacian};
 }
 
+/// Whether whole coils can be dealt out so that the cores idle for at most an eighth of the time.
+bool keep_cores_busy(std::size_t coils, std::size_t cores) {
+    return coils > 1 && 8 * coils >= 7 * divide_up(coils, cores) * cores;
+}
+
 class LaneStepper final : public Stepper {
 public:
     LaneStepper(Device& device, const Problem& problem)
         : Stepper(problem, make_lane_arrays(device, problem)), device_(device), layout_(problem.shape),
+          coils_(problem.coils()), by_coil_(keep_cores_busy(coils_, device.info().compute_units)),
           all_rows_(problem.coils() * layout_.band), all_strips_(problem.coils() * layout_.pitch / lanes),
           roots_(device.upload(roots_of_rows_and_columns(problem.shape.width, problem.shape.height))),
           solved_(arrays_.source), spare_(device.output<Complex>(solved_.size())) {}
 
     /// Each compute unit has SHARES work-items: more even out a busy core, and each inverts two rows more.
-    Axes axes() const override { return {{"SHARES", {2, 1, 4}}}; }
+    Axes axes() const override { return by_coil_ ? Axes() : Axes{{"SHARES", {2, 1, 4}}}; }
 
     void build(const Variant& variant) override {
-        items_ = std::min<std::size_t>(variant.count("SHARES") * device_.info().compute_units, all_rows_);
+        items_ = by_coil_ ? coils_
+                          : std::min<std::size_t>(variant.count("SHARES") * device_.info().compute_units, all_rows_);
         scratch_ = {};
         scratch_ = device_.output<cl_float16>(items_ * std::max(3 * std::size_t{width}, lanes * layout_.band));
         const Defines defines = lane_fft_defines({width, height});
         sweep_ = device_.kernel("mri-tv/lanes.cl", "sweep_lanes", defines);
         solve_ = device_.kernel("mri-tv/lanes.cl", "solve_lanes", defines);
+        iterate_ = device_.kernel("mri-tv/lanes.cl", "iterate_lanes", defines);
         invert_ = device_.kernel("mri-tv/lanes.cl", "invert_lanes", defines);
+    }
+
+    void enqueue(Queue& queue, std::size_t first, std::size_t end) override {
+        if (!by_coil_) {
+            Stepper::enqueue(queue, first, end);
+            return;
+        }
+        queue.stage("iterate", iterate_, {items_, 1}, arrays_.image, solved_, spare_, arrays_.bregman, arrays_.mask,
+                    arrays_.laplacian, roots_, arrays_.measured, arrays_.target, scratch_, width, height,
+                    static_cast<cl_uint>(layout_.band), static_cast<cl_uint>(first), static_cast<cl_uint>(end), inner,
+                    threshold, weight, gamma2, unitary);
+        if ((end - first) % 2 == 1)
+            std::swap(solved_, spare_);
+        if (end > first)
+            invert(queue);
     }
 
     void enqueue_step(Queue& queue, StepPlace place) override {
@@ -90,8 +113,7 @@ public:
                     arrays_.target, scratch_, width, height, band, all_strips_, weight, gamma2, unitary,
                     cl_uint{place.ends_round ? 1U : 0U});
         if (place.shown)
-            queue.stage("invert-rows", invert_, range, solved_, roots_, arrays_.image, scratch_, width, height, band,
-                        all_rows_);
+            invert(queue);
     }
 
     void restore_order(std::vector<cl_float4>& bregman, std::vector<Complex>& target) const override {
@@ -112,8 +134,15 @@ public:
     }
 
 private:
+    void invert(Queue& queue) {
+        queue.stage("invert-rows", invert_, {items_, 1}, solved_, roots_, arrays_.image, scratch_, width, height,
+                    static_cast<cl_uint>(layout_.band), all_rows_);
+    }
+
     Device& device_;
     LaneLayout layout_;
+    std::size_t coils_;
+    bool by_coil_; ///< a work-item takes a whole coil through all steps
     cl_uint all_rows_;
     cl_uint all_strips_;
     Buffer<Complex> roots_;
@@ -123,6 +152,7 @@ private:
     std::size_t items_ = 1;
     Kernel sweep_;
     Kernel solve_;
+    Kernel iterate_;
     Kernel invert_;
 };
 

@@ -17,10 +17,11 @@ mri::Series series_for(Task& task) {
         kspace.mask = mask.empty() ? mri::radial_mask(shape.width, task.count("lines")) : std::move(mask);
         return kspace;
     };
-    // All coils are read. The check holds the state of this rank's in double precision, and one coil's work arrays.
+    // All coils are read. The check holds the state of this rank's in double precision, and work arrays for each
+    // thread.
     const auto host_bytes = [ranks = task.peers().size()](const StackShape& shape) {
         const std::size_t own = shape.pages >= ranks ? divide_up(shape.pages, ranks) : shape.pages;
-        return shape.page_size() * (17 * shape.pages + 79 * own + 192);
+        return shape.page_size() * (17 * shape.pages + 79 * own + 72 * checking_threads(own) + 120);
     };
     return {task, generate, host_bytes};
 }

@@ -1,4 +1,4 @@
-// The step of step.cl in two launches for a processor.
+// The step of step.cl for a processor: in two launches, or many steps in one where each core has a coil of its own.
 //
 // A coil's image is cut into eight bands, and a "row" here is the same row of each, one to a lane. So neighbouring
 // pixels are neighbouring vectors, and only at a band's edge do they lie in another lane. `rows` counts those of one
@@ -74,17 +74,14 @@ INLINE void invert_below(global const float16* coil, uint y, global float16* bel
             below[x] = from_next_band(below[x]);
 }
 
-// One work-item walks down its share of the rows: it ends the last step's inverse transform, shrinks, and starts this
-// step's forward one. The image itself never leaves its scratch.
-kernel void sweep_lanes(global const float16* solved, global const float16* bregman, global const float2* roots,
-                        global float16* next_bregman, global float16* source, global float16* scratch, uint width,
-                        uint rows, uint all_rows, float threshold, float gamma2) {
-    global float16* here = own_scratch(scratch, width, rows);
+// Walks down the rows from `first` up to `end`: it ends the last step's inverse transform, shrinks, and starts this
+// step's forward one. The image itself never leaves the scratch.
+void sweep(global const float16* solved, global const float16* bregman, global const float2* roots,
+           global float16* next_bregman, global float16* source, global float16* here, uint width, uint rows,
+           uint first, uint end, float threshold, float gamma2) {
     global float16* below = here + width;
     global float16* t_down = below + width;
     const size_t pitch = pitch_of(width);
-    const uint first = share_start(all_rows, get_global_id(0));
-    const uint end = share_start(all_rows, get_global_id(0) + 1);
     for (uint row = first; row < end; ++row) {
         const uint y = row % rows;
         global const float16* coil = solved + (row - y) * pitch;
@@ -111,16 +108,13 @@ kernel void sweep_lanes(global const float16* solved, global const float16* breg
     }
 }
 
-// One work-item takes its share of the strips: it transforms the columns, solves, and transforms them back.
-kernel void solve_lanes(global float16* source, global const uchar8* restrict mask,
-                        global const float* restrict laplacian, global const float2* roots,
-                        global const float16* restrict measured, global float16* restrict target,
-                        global float16* scratch, uint width, uint height, uint rows, uint all_strips, float weight,
-                        float gamma2, float unitary, uint ends_round) {
-    global float16* column = own_scratch(scratch, width, rows);
+// Transforms the columns of the strips from `first` up to `end`, solves, and transforms them back.
+void solve(global float16* source, global const uchar8* restrict mask, global const float* restrict laplacian,
+           global const float2* roots, global const float16* restrict measured, global float16* restrict target,
+           global float16* column, uint width, uint height, uint rows, uint first, uint end, float weight, float gamma2,
+           float unitary, bool ends_round) {
     const size_t pitch = pitch_of(width);
-    const uint end = share_start(all_strips, get_global_id(0) + 1);
-    for (uint strip = share_start(all_strips, get_global_id(0)); strip < end; ++strip) {
+    for (uint strip = first; strip < end; ++strip) {
         const uint left = 8 * strip % pitch;
         global float16* top = source + (size_t)(8 * strip - left) * rows + left;
         for (uint y = 0; y < rows; ++y)
@@ -141,6 +135,46 @@ kernel void solve_lanes(global float16* source, global const uchar8* restrict ma
             column[y] = column[y + 1 < 8 * rows ? 0 : height - 1];
         for (uint y = 0; y < rows; ++y)
             transpose_elements(column + y, rows, top + y * pitch, 1);
+    }
+}
+
+// One work-item sweeps its share of the rows.
+kernel void sweep_lanes(global const float16* solved, global const float16* bregman, global const float2* roots,
+                        global float16* next_bregman, global float16* source, global float16* scratch, uint width,
+                        uint rows, uint all_rows, float threshold, float gamma2) {
+    sweep(solved, bregman, roots, next_bregman, source, own_scratch(scratch, width, rows), width, rows,
+          share_start(all_rows, get_global_id(0)), share_start(all_rows, get_global_id(0) + 1), threshold, gamma2);
+}
+
+// One work-item solves its share of the strips.
+kernel void solve_lanes(global float16* source, global const uchar8* restrict mask,
+                        global const float* restrict laplacian, global const float2* roots,
+                        global const float16* restrict measured, global float16* restrict target,
+                        global float16* scratch, uint width, uint height, uint rows, uint all_strips, float weight,
+                        float gamma2, float unitary, uint ends_round) {
+    solve(source, mask, laplacian, roots, measured, target, own_scratch(scratch, width, rows), width, height, rows,
+          share_start(all_strips, get_global_id(0)), share_start(all_strips, get_global_id(0) + 1), weight, gamma2,
+          unitary, ends_round);
+}
+
+// One work-item takes one coil through the steps from `first` up to `end`, so that the coil stays in its core's cache.
+// `solved` and `spare` change places after every step. No other work-item reads `bregman`, so it changes in place.
+kernel void iterate_lanes(global const float16* image, global float16* solved, global float16* spare,
+                          global float16* bregman, global const uchar8* restrict mask,
+                          global const float* restrict laplacian, global const float2* roots,
+                          global const float16* restrict measured, global float16* restrict target,
+                          global float16* scratch, uint width, uint height, uint rows, uint first, uint end, uint inner,
+                          float threshold, float weight, float gamma2, float unitary) {
+    const uint coil = get_global_id(0);
+    const uint strips = pitch_of(width) / 8;
+    global float16* own = own_scratch(scratch, width, rows);
+    for (uint step = first; step < end; ++step) {
+        const bool odd = (step - first) % 2;
+        global float16* source = odd ? solved : spare;
+        sweep(step == 0 ? image : (odd ? spare : solved), bregman, roots, bregman, source, own, width, rows,
+              coil * rows, (coil + 1) * rows, threshold, gamma2);
+        solve(source, mask, laplacian, roots, measured, target, own, width, height, rows, coil * strips,
+              (coil + 1) * strips, weight, gamma2, unitary, (step + 1) % inner == 0);
     }
 }
 

@@ -6,7 +6,7 @@
 #include <future>
 #include <vector>
 
-namespace ridgeline::dfi {
+namespace ridgeline {
 
 /// For the host's part of the work, which a user waits for.
 inline std::size_t host_threads() {
@@ -32,4 +32,4 @@ void for_each_at_once(std::size_t count, const auto& work) {
     });
 }
 
-} // namespace ridgeline::dfi
+} // namespace ridgeline
