@@ -7,7 +7,7 @@ namespace ridgeline::index_entry {
 namespace {
 
 /// Raise it when what an entry holds changes, so that earlier entries are made again.
-constexpr int layout_version = 1;
+constexpr int layout_version = 2;
 
 QByteArray checksum(const QByteArray& text, const QString& stamp) {
     QCryptographicHash hash(QCryptographicHash::Md5);

@@ -25,6 +25,8 @@ RunSummary RunSummary::of(const RunRecord& record) {
 }
 
 void RunSummary::catch_up(const RunRecord& record) {
+    for (const DeviceInfo& device : record.devices)
+        device_indices[device.id] = device.device_index;
     QSet<QStringList> devices;
     for (const BriefRow& first : first_rows)
         devices.insert(device_of(first.row));
@@ -41,6 +43,8 @@ void RunSummary::catch_up(const RunRecord& record) {
 RunRecord RunSummary::outline() const {
     RunRecord record{.run_id = run_id, .time = time};
     std::ranges::transform(first_rows, std::back_inserter(record.results), &BriefRow::row);
+    for (const auto [id, index] : device_indices.asKeyValueRange())
+        record.devices.push_back({.id = id, .device_index = index});
     return record;
 }
 

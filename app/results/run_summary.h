@@ -12,7 +12,8 @@ struct RunSummary {
     QString name;
     std::optional<Preset> preset; ///< a CSV does not say
     StatusCounts counts;
-    std::vector<BriefRow> first_rows; ///< of each device
+    std::vector<BriefRow> first_rows;  ///< of each device
+    QMap<QString, int> device_indices; ///< by id, where the run says; they tell identical cards apart
 
     static RunSummary of(const RunRecord& record);
 
@@ -29,6 +30,7 @@ struct RunSummary {
         visit("preset", self.preset);
         visit("counts", self.counts);
         visit("first_rows", self.first_rows);
+        visit("device_indices", self.device_indices);
     }
 };
 

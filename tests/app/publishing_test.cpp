@@ -2,6 +2,7 @@
 #include "app/compare/figures.h"
 #include "app/report/value_table.h"
 #include "app/results/result_reader.h"
+#include "app/results/run_summary.h"
 #include "tests/support/made_runs.h"
 #include "tests/support/program.h"
 #include "tests/support/scratch.h"
@@ -87,6 +88,17 @@ private slots:
         cards[1].device.device_index = 0;
         introduce(cards);
         QCOMPARE(cards[1].name, "H200 · b");
+    }
+
+    void a_stored_runs_summary_keeps_the_cards_numbers() {
+        RunRecord record{.devices = {{.id = "a"}, {.id = "b", .device_index = 1}},
+                         .results = {made_row("H200", "dfi", "slices", 2), made_row("H200", "dfi", "slices", 3)}};
+        record.results[0].device_id = "a";
+        record.results[1].device_id = "b";
+        const RunRecord outline = json::read<RunSummary>(json::write(RunSummary::of(record)).toObject()).outline();
+        Contenders cards = contenders_of(outline, {});
+        introduce(cards);
+        QCOMPARE(cards.at(0).name + ", " + cards.at(1).name, "H200 #1, H200 #2");
     }
 
     void a_value_chart_has_bars_from_zero_with_the_best_first() {

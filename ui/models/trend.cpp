@@ -39,7 +39,7 @@ void Trend::follow(const RunLibrary& library, const RunLibrary::Run& run, const 
             devices.append(device_of(first.row));
     const auto followed = [devices](const Result& row) { return devices.contains(device_of(row)); };
 
-    RunRecord gathered;
+    RunRecord gathered{.devices = run.summary.outline().devices};
     QStringList paths;
     for (const RunLibrary::Run& other : library.runs()) {
         if (other.held)
