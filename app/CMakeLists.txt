@@ -65,6 +65,7 @@ add_library(ridgeline-app STATIC
     runner/found_best.cpp
     runner/driver_advice.cpp
     runner/drivers.cpp
+    runner/early_builder.cpp
     runner/explorer.cpp
     runner/pausing.cpp
     runner/plan.cpp
@@ -100,6 +101,7 @@ add_library(ridgeline-measuring STATIC
     worker/burn_reference.cpp
     worker/counting_source.cpp
     worker/device_claim.cpp
+    worker/early_build.cpp
     worker/exploration.cpp
     worker/kept_variant.cpp
     worker/launch_tally.cpp

@@ -9,6 +9,7 @@
 #include "app/score/card_tables.h"
 #include "app/score/score_plan.h"
 #include "sdk/base/error.h"
+#include "sdk/base/shares.h"
 #include "sdk/base/units.h"
 #include "ui/models/card_deck.h"
 #include "ui/models/pictures.h"
@@ -57,6 +58,7 @@ RunPage::RunPage(const Catalog& catalog, RunLibrary& library)
     connect(setup_, &SetupPanel::suite_asked, this, [this] { set_preset(Preset::quick); });
     connect(&setup_->devices(), &DeviceModel::dataChanged, this, &RunPage::refresh_names);
     runner_.set_roof_cases(plan_roof(catalog_));
+    runner_.set_building_cores(host_threads());
     connect(&runner_, &Runner::case_started, this, [this](const Result& row) {
         begin_row(row, QString("%1 of %2").arg(runner_.record().results.size() + 1).arg(runner_.planned_rows()));
     });

@@ -8,6 +8,7 @@
 #include "app/runner/found_best.h"
 #include "app/score/score_plan.h"
 #include "sdk/base/error.h"
+#include "sdk/base/shares.h"
 
 namespace ridgeline {
 
@@ -66,6 +67,7 @@ Exit run_command(Console& console, const Catalog& catalog, const RunArguments& a
 
     if (!arguments.no_roof)
         runner.set_roof_cases(plan_roof(catalog));
+    runner.set_building_cores(host_threads());
     runner.set_run_name(arguments.name);
     const Stopwatch stopwatch;
     runner.start(cases, devices, arguments.deadline());

@@ -102,6 +102,18 @@ struct MeasureRequest : CaseRequest {
     }
 };
 
+/// Puts the programs that such a measurement is likely to need in the cache, and launches nothing.
+struct BuildRequest : MeasureRequest {
+    std::size_t share = 0; ///< of the variants, which several workers divide
+    std::size_t shares = 1;
+
+    static void fields(auto& self, auto&& visit) {
+        MeasureRequest::fields(self, visit);
+        visit("share", self.share);
+        visit("shares", self.shares);
+    }
+};
+
 /// Does a case's job once, checked, and writes the result.
 struct ProcessRequest : CaseRequest {
     QString output; ///< only rank 0 has one
@@ -156,7 +168,7 @@ struct BurnRequest : CaseRequest {
 };
 
 using Request = std::variant<EnumerateRequest, ValidateRequest, DivideRequest, MeasureRequest, ProcessRequest,
-                             ExploreRequest, MemoryTestRequest, BurnRequest>;
+                             ExploreRequest, MemoryTestRequest, BurnRequest, BuildRequest>;
 
 /// The case that a request is about; an enumeration has an empty one, on no more than its driver.
 inline CaseRequest case_of(const Request& request) {

@@ -1,5 +1,7 @@
 #include "app/runner/runner.h"
 
+#include "sdk/base/host_memory.h"
+
 namespace ridgeline {
 
 Runner::Runner(QObject* parent) : QObject(parent) {
@@ -7,6 +9,9 @@ Runner::Runner(QObject* parent) : QObject(parent) {
             [this](const Progress& progress) { emit progressed(progress, {}); });
     connect(&validator_, &Worker::printed, this, &Runner::printed);
     connect(&validator_, &Worker::answered, this, &Runner::take_validation);
+    connect(&builder_, &EarlyBuilder::progressed, this,
+            [this](const Progress& progress) { emit progressed(progress, {}); });
+    connect(&builder_, &EarlyBuilder::finished, this, &Runner::build_next);
 }
 
 void Runner::start(const Plan& plan, const std::vector<DeviceInfo>& devices, double timeout_seconds,
@@ -15,13 +20,13 @@ void Runner::start(const Plan& plan, const std::vector<DeviceInfo>& devices, dou
     ledger_ = RunLedger(plan.empty() ? Preset::standard : plan.front().request.preset, devices, run_name_);
     timeout_seconds_ = timeout_seconds;
     schedule_ = schedule;
-    turn_ = 0;
+    turn_ = built_devices_ = 0;
     planned_rows_ = plan.size() * devices.size();
     plan_ = plan;
     unvalidated_.assign(plan.begin(), plan.end());
     refusals_.clear();
     given_up_.clear();
-    running_ = validating_ = true;
+    running_ = preparing_ = true;
     QTimer::singleShot(0, this, &Runner::validate_next);
 }
 
@@ -44,6 +49,7 @@ void Runner::stop() {
     plan_.clear();
     unvalidated_.clear();
     validator_.stop();
+    builder_.stop();
     for (DeviceQueue& queue : queues_)
         queue.stop();
 }
@@ -58,11 +64,7 @@ void Runner::give_up(const QString& device_id) {
 void Runner::validate_next() {
     if (unvalidated_.empty()) {
         validator_.stop();
-        for (const DeviceInfo& device : record().devices)
-            if (!plan_.empty() && !given_up_.contains(device.id))
-                add_queue(device, plan_);
-        validating_ = false;
-        dispatch();
+        build_next();
         return;
     }
     validator_.ask(ValidateRequest{unvalidated_.front().request}, timeout_seconds_);
@@ -90,8 +92,23 @@ void Runner::take_validation(const Reply& reply) {
         emit left_out(refusals_.back());
 }
 
+void Runner::build_next() {
+    const std::vector<DeviceInfo>& devices = record().devices;
+    if (built_devices_ < devices.size()) {
+        const DeviceInfo& device = devices[built_devices_++];
+        builder_.start(early_builds(plan_, device), early_build_lanes(device, building_cores_, available_host_memory()),
+                       timeout_seconds_);
+        return;
+    }
+    for (const DeviceInfo& device : devices)
+        if (!plan_.empty() && !given_up_.contains(device.id))
+            add_queue(device, plan_);
+    preparing_ = false;
+    dispatch();
+}
+
 void Runner::dispatch() {
-    if (validating_) // a queue of the run before has rested
+    if (preparing_) // a queue of the run before has rested
         return;
     const auto any_busy = [this] { return std::ranges::any_of(queues_, &DeviceQueue::busy); };
     for (std::size_t tried = 0; tried < queues_.size() && (schedule_ == Schedule::at_once || !any_busy()); ++tried)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/runner/device_queue.h"
+#include "app/runner/early_builder.h"
 
 namespace ridgeline {
 
@@ -25,6 +26,9 @@ public:
 
     /// With these, a roof that a row needs and that no run has measured is measured first, without rows of its own.
     void set_roof_cases(Plan cases) { roof_cases_ = std::move(cases); }
+
+    /// Lets a run use so many of the host's cores to build its kernels before it measures.
+    void set_building_cores(std::size_t cores) { building_cores_ = cores; }
 
     /// What the runs that start from now on are called.
     void set_run_name(QString name) { run_name_ = std::move(name); }
@@ -65,10 +69,14 @@ private:
     void add_queue(const DeviceInfo& device, const Plan& plan);
     void validate_next();
     void take_validation(const Reply& reply);
+    void build_next();
     void dispatch();
     void refuse(const QString& message);
 
     Worker validator_;
+    EarlyBuilder builder_;
+    std::size_t building_cores_ = 0;
+    std::size_t built_devices_ = 0;
     Plan plan_;
     std::deque<PlannedCase> unvalidated_; ///< the first is with the validator
     QStringList refusals_;                ///< of the benchmarks that were left out
@@ -81,7 +89,7 @@ private:
     std::size_t turn_ = 0;
     std::size_t planned_rows_ = 0;
     double timeout_seconds_ = default_timeout;
-    bool validating_ = false;
+    bool preparing_ = false;
     bool running_ = false;
 };
 

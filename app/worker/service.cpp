@@ -1,6 +1,7 @@
 #include "app/worker/service.h"
 
 #include "app/worker/burn.h"
+#include "app/worker/early_build.h"
 #include "app/worker/kept_variant.h"
 #include "app/worker/measurement.h"
 #include "app/worker/memory_test.h"
@@ -108,6 +109,11 @@ void Service::carry_out(const MeasureRequest& request, Task& task, Reply& reply)
     const DeviceClaim claim(request.device);
     if (auto round = measure(request, *set_up(request, task), task, claim, send_, reply.row))
         reply.answer = *std::move(round);
+}
+
+void Service::carry_out(const BuildRequest& request, Task& task, Reply& /*reply*/) {
+    load_benchmark(request.plugin);
+    build_early(request, [&] { return set_up(request, task); });
 }
 
 void Service::carry_out(const ProcessRequest& request, Task& task, Reply& reply) {

@@ -25,6 +25,7 @@ private:
     static void carry_out(const ValidateRequest& request, Task& task, Reply& reply);
     static void carry_out(const DivideRequest& request, Task& task, Reply& reply);
     void carry_out(const MeasureRequest& request, Task& task, Reply& reply);
+    void carry_out(const BuildRequest& request, Task& task, Reply& reply);
     void carry_out(const ProcessRequest& request, Task& task, Reply& reply);
     void carry_out(const ExploreRequest& request, Task& task, Reply& reply);
     void carry_out(const MemoryTestRequest& request, Task& task, Reply& reply);

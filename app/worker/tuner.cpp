@@ -119,17 +119,18 @@ Variant to_variant(const Settings& values) {
     return variant;
 }
 
-Settings starting_variant(const Axes& axes) {
-    return usual_variant(axes).values();
+Settings starting_variant(const Axes& axes, const Settings& preferred) {
+    Settings start = usual_variant(axes).values();
+    for (const auto [name, value] : preferred.asKeyValueRange())
+        if (offers(axes, name, value))
+            start[name] = value;
+    return start;
 }
 
 Tuning tune(Subject& subject, const Unit& unit, const Task& task, const Settings& from) {
     constexpr int rounds = 2;
     const Axes axes = subject.axes();
-    Settings start = starting_variant(axes);
-    for (const auto [name, value] : from.asKeyValueRange())
-        if (offers(axes, name, value))
-            start[name] = value;
+    const Settings start = starting_variant(axes, from);
     Search search(subject, unit);
     search.consider(start);
     for (int round = 0; round < rounds; ++round) {

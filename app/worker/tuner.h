@@ -18,8 +18,8 @@ struct Tuning {
 
 Variant to_variant(const Settings& values);
 
-/// The first value of each axis.
-Settings starting_variant(const Axes& axes);
+/// For each axis, the `preferred` value if it offers that, or else its first.
+Settings starting_variant(const Axes& axes, const Settings& preferred = {});
 
 /// Finds the fastest variant that passes its check, by walking one axis at a time until none gives a gain.
 /// It starts `from` those values that the axes offer. When no variant passes, it throws what the most telling failure
