@@ -13,8 +13,18 @@ namespace ridgeline {
 namespace {
 
 // Without -w some drivers print a count of warnings about their own headers.
-constexpr const char* build_options = "-cl-std=CL1.2 -w";
+constexpr const char* usual_options = "-cl-std=CL1.2 -w";
 constexpr const char* kernel_root = ":/kernels/";
+
+/// NVIDIA's compiler takes as many registers as it likes, and only an option can hold it to fewer.
+QByteArray options_for(const cl::Context& context, const QByteArray& source) {
+    static const QRegularExpression most(R"(^#define MOST_REGISTERS ([1-9]\d*)$)", QRegularExpression::MultilineOption);
+    const QRegularExpressionMatch match = most.match(QString::fromUtf8(source));
+    const std::string extensions = context.getInfo<CL_CONTEXT_DEVICES>().front().getInfo<CL_DEVICE_EXTENSIONS>();
+    if (!match.hasMatch() || extensions.find("cl_nv_compiler_options") == std::string::npos)
+        return usual_options;
+    return usual_options + (" -cl-nv-maxrregcount=" + match.captured(1)).toUtf8();
+}
 
 QByteArray read_embedded(const QString& path) {
     QFile file(path);
@@ -52,11 +62,11 @@ QString build_log(const cl::Program& program) {
 }
 
 /// Throws Unsupported when the driver refuses it.
-cl::Program from_binary(const cl::Context& context, const QByteArray& binary) {
+cl::Program from_binary(const cl::Context& context, const QByteArray& binary, const QByteArray& options) {
     cl::Program program;
     try {
         program = cl::Program(context, context.getInfo<CL_CONTEXT_DEVICES>(), {{binary.begin(), binary.end()}});
-        program.build(build_options);
+        program.build(options.constData());
         return program;
     } catch (const cl::Error& failure) {
         throw Unsupported(QString("the driver refuses the program's binary: %1 %2")
@@ -101,7 +111,8 @@ QByteArray embedded_kernels_digest() {
 cl::Program compile_program(const cl::Context& context, const QByteArray& source) {
     cl::Program program(context, source.toStdString());
     // CLHPP's own `build` asks for the log at once, and a failure of that would hide the build's status.
-    if (const cl_int status = clBuildProgram(program(), 0, nullptr, build_options, nullptr, nullptr);
+    if (const cl_int status =
+            clBuildProgram(program(), 0, nullptr, options_for(context, source).constData(), nullptr, nullptr);
         status != CL_SUCCESS)
         throw Error(
             QString("the driver could not build a kernel: %1\n%2").arg(status_name(status), build_log(program)));
@@ -112,10 +123,11 @@ cl::Program cached_program(const cl::Context& context, const DeviceInfo& device,
     // The worker adds to each source on its way to the driver, so the key is the text that arrives there.
     const auto received =
         QByteArray::fromStdString(cl::Program(context, source.toStdString()).getInfo<CL_PROGRAM_SOURCE>());
-    const CacheEntry entry("programs", device, build_options + received);
+    const QByteArray options = options_for(context, source);
+    const CacheEntry entry("programs", device, options + received);
     if (const auto binary = entry.load()) {
         try {
-            return from_binary(context, *binary);
+            return from_binary(context, *binary, options);
         } catch (const Unsupported&) {
             entry.remove();
         }
@@ -128,7 +140,7 @@ cl::Program cached_program(const cl::Context& context, const DeviceInfo& device,
         if (!changed)
             throw Unsupported("the driver gives no PTX that could be retargeted to sm_90a");
         binary = *changed;
-        program = from_binary(context, binary);
+        program = from_binary(context, binary, options);
     }
     if (!binary.isEmpty())
         entry.store(binary);
