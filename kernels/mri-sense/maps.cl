@@ -1,12 +1,11 @@
 // ESPIRiT's sensitivities. At each pixel they are the first eigenvector of a Hermitian matrix of coils by coils, whose
 // elements are Fourier series of TERMS x TERMS terms. The series is summed down the rows first, and then along each.
 //   COILS, TERMS
-//   WIDTH    the neighbouring pixels that a work-item takes, one to a lane
+//   WIDTH    the neighbouring pixels that a work-item takes, one to a lane: 1 or 8
 //   ROUNDS   of the power method
 //   SHIFT    is added to the eigenvalues, so that a pixel without signal keeps the starting vector
 
 #include "common/complex.cl"
-#include "common/vector.cl"
 
 #define PAIRS (COILS * (COILS + 1) / 2) // the lower triangle, row by row
 
@@ -29,20 +28,21 @@ kernel void sum_rows(global const float2* restrict series, global const float2* 
     of_rows[index] = sum;
 }
 
-typedef VECTOR(float, WIDTH) Lanes;
+// The real parts of the lanes, then their imaginary parts. Mesa miscompiles a struct of two vectors.
+#if WIDTH == 1
+typedef float Lanes;
+typedef float2 ComplexLanes;
+#define LOAD_LANES vload2
+#define STORE_LANES vstore2
+#else
+typedef float8 Lanes;
+typedef float16 ComplexLanes;
+#define LOAD_LANES vload16
+#define STORE_LANES vstore16
+#endif
 
-typedef struct {
-    Lanes real;
-    Lanes imaginary;
-} ComplexLanes;
-
-static inline ComplexLanes spread(float2 value) {
-    return (ComplexLanes){(Lanes)(value.x), (Lanes)(value.y)};
-}
-
-static inline void add_product(ComplexLanes* sum, Lanes real, Lanes imaginary, ComplexLanes factor) {
-    sum->real += real * factor.real - imaginary * factor.imaginary;
-    sum->imaginary += real * factor.imaginary + imaginary * factor.real;
+static inline ComplexLanes product(Lanes real, Lanes imaginary, ComplexLanes factor) {
+    return (ComplexLanes)(real * factor.lo - imaginary * factor.hi, real * factor.hi + imaginary * factor.lo);
 }
 
 // A work-item finds the vectors of WIDTH pixels of a row. All start from the same one, which makes the phase smooth.
@@ -53,46 +53,49 @@ kernel void find_maps(global const float2* restrict of_rows, global const float2
     const uint left = get_global_id(0) % runs * WIDTH;
     if (row * width >= pixels)
         return;
+    float parts[2 * WIDTH];
     ComplexLanes waves[TERMS];
     for (uint term = 0; term < TERMS; ++term) {
         for (uint lane = 0; lane < WIDTH; ++lane) {
             const float2 value = wave(roots, width, left + lane, term);
-            ((float*)&waves[term].real)[lane] = value.x;
-            ((float*)&waves[term].imaginary)[lane] = value.y;
+            parts[lane] = value.x;
+            parts[WIDTH + lane] = value.y;
         }
+        waves[term] = LOAD_LANES(0, parts);
     }
     global const float2* own = of_rows + row * PAIRS * TERMS;
     ComplexLanes matrix[PAIRS];
     for (uint pair = 0; pair < PAIRS; ++pair) {
-        ComplexLanes sum = spread(0);
+        ComplexLanes sum = 0;
         for (uint term = 0; term < TERMS; ++term)
-            add_product(&sum, own[pair * TERMS + term].x, own[pair * TERMS + term].y, waves[term]);
+            sum += product(own[pair * TERMS + term].x, own[pair * TERMS + term].y, waves[term]);
         matrix[pair] = sum;
     }
 
     ComplexLanes vector[COILS];
     for (uint coil = 0; coil < COILS; ++coil)
-        vector[coil] = spread(start[coil]);
+        vector[coil] = (ComplexLanes)((Lanes)(start[coil].x), (Lanes)(start[coil].y));
     for (uint round = 0; round < ROUNDS; ++round) {
         ComplexLanes next[COILS];
         for (uint coil = 0, pair = 0; coil < COILS; ++coil, ++pair) {
-            const Lanes diagonal = matrix[pair + coil].real + SHIFT;
-            ComplexLanes sum = {diagonal * vector[coil].real, diagonal * vector[coil].imaginary};
+            const Lanes diagonal = matrix[pair + coil].lo + SHIFT;
+            ComplexLanes sum = (ComplexLanes)(diagonal, diagonal) * vector[coil];
             for (uint other = 0; other < coil; ++other, ++pair) {
-                add_product(&sum, matrix[pair].real, matrix[pair].imaginary, vector[other]);
-                add_product(next + other, matrix[pair].real, -matrix[pair].imaginary, vector[coil]);
+                sum += product(matrix[pair].lo, matrix[pair].hi, vector[other]);
+                next[other] += product(matrix[pair].lo, -matrix[pair].hi, vector[coil]);
             }
             next[coil] = sum;
         }
-        Lanes square = 0;
+        ComplexLanes squares = 0;
         for (uint coil = 0; coil < COILS; ++coil)
-            square += next[coil].real * next[coil].real + next[coil].imaginary * next[coil].imaginary;
-        const Lanes scale = rsqrt(square);
+            squares += next[coil] * next[coil];
+        const Lanes scale = rsqrt(squares.lo + squares.hi);
         for (uint coil = 0; coil < COILS; ++coil)
-            vector[coil] = (ComplexLanes){next[coil].real * scale, next[coil].imaginary * scale};
+            vector[coil] = next[coil] * (ComplexLanes)(scale, scale);
     }
-    for (uint coil = 0; coil < COILS; ++coil)
+    for (uint coil = 0; coil < COILS; ++coil) {
+        STORE_LANES(vector[coil], 0, parts);
         for (uint lane = 0; lane < WIDTH && left + lane < width; ++lane)
-            maps[(size_t)coil * pixels + row * width + left + lane] =
-                (float2)(((float*)&vector[coil].real)[lane], ((float*)&vector[coil].imaginary)[lane]);
+            maps[(size_t)coil * pixels + row * width + left + lane] = (float2)(parts[lane], parts[WIDTH + lane]);
+    }
 }

@@ -20,18 +20,21 @@ INLINE Run run_at(global const float2* row, uint x, uint width) {
         return *(global const Run*)(row + x);
     if (x + WIDTH <= width)
         return LOAD_RUN(0, (global const float*)(row + x));
-    Run run;
+    float parts[2 * WIDTH];
     for (uint place = 0; place < WIDTH; ++place)
-        ((float2*)&run)[place] = row[(x + place) % width];
-    return run;
+        vstore2(row[(x + place) % width], place, parts);
+    return LOAD_RUN(0, parts);
 }
 
 INLINE void store_run(Run run, global float2* row, uint x, uint width) {
-    if (WIDTH > 1 && x + WIDTH <= width)
+    if (WIDTH > 1 && x + WIDTH <= width) {
         STORE_RUN(run, 0, (global float*)(row + x));
-    else
-        for (uint place = 0; place < WIDTH && x + place < width; ++place)
-            row[x + place] = ((float2*)&run)[place];
+        return;
+    }
+    float parts[2 * WIDTH];
+    STORE_RUN(run, 0, parts);
+    for (uint place = 0; place < WIDTH && x + place < width; ++place)
+        row[x + place] = vload2(place, parts);
 }
 
 // What shrinking a block's three details together takes from its pixel `own`. The details are the pixels less their
