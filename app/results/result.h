@@ -21,6 +21,8 @@ constexpr bool is_failure(Status status) {
     return status != Status::ok && status != Status::unsupported && status != Status::cancelled;
 }
 
+constexpr QLatin1StringView shared_device_note("another Ridgeline process used this device at the same time");
+
 /// A variant that the tuner tried.
 struct Trial {
     Settings variant;

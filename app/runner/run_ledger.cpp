@@ -34,8 +34,11 @@ void RunLedger::learn_roof(const PlannedCase& planned, const Result& row) {
     if (planned.roof.isEmpty() || !row.value || device.is_host())
         return;
     RoofHistory history = RoofHistory::load(device);
-    history.add(planned.roof, row.benchmark + ' ' + row.label, *row.value, QDateTime::currentSecsSinceEpoch());
-    history.store(device);
+    // A score that had only part of the device would lower the roof of later runs.
+    if (std::ranges::count(row.notes, shared_device_note, &Note::text) == 0) {
+        history.add(planned.roof, row.benchmark + ' ' + row.label, *row.value, QDateTime::currentSecsSinceEpoch());
+        history.store(device);
+    }
     // Within its own run, no score lies above the roof.
     double& best = own_best_[device.id][planned.roof];
     best = std::max(best, *row.value);

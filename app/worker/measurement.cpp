@@ -127,7 +127,7 @@ std::optional<Round> measure(const MeasureRequest& request, Subject& subject, Ta
     take_samples(subject, row.batch, *pace.stopping_rule(), proof, [&](const SampleTime& sample, double fraction) {
         round.samples.push_back(sample);
         if (claim.is_shared())
-            task.note("another Ridgeline process used this device at the same time");
+            task.note(shared_device_note);
         task.progress("measuring", fraction);
         send(Frame::of(Frame::Kind::sample, Sample{unit.score(round.amount, sample.seconds_each()), sample}));
     });

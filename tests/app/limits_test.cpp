@@ -114,6 +114,7 @@ private slots:
         const auto restore = qScopeGuard([&] { qputenv("XDG_CACHE_HOME", usual); });
         PlannedCase planned{.roof = "fp32"};
         const DeviceInfo& device = planned.request.device = {.id = "gpu", .type = DeviceInfo::Type::gpu};
+        RunLedger(Preset::quick, {device}).learn_roof(planned, {.value = 1, .notes = {{.text = shared_device_note}}});
         QVERIFY(!RunLedger(Preset::quick, {device}).has_roof(device, "fp32"));
         for (const double score : scores) {
             RunLedger run(Preset::quick, {device});
