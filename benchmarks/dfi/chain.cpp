@@ -137,14 +137,16 @@ std::vector<float> Chain::download() const {
 Check Chain::check(const RawBatch& raw, std::span<const float> given) {
     if (phase_ != nullptr)
         feed(raw, true);
+    CheckRoom room{std::vector<std::vector<float>>(std::min<std::size_t>(host_threads(), 8))};
     for (const auto& step : steps_) {
         step->enqueue(bench_.device.queue());
-        if (const Check check = step->check(raw); !check.passed())
+        if (const Check check = step->check(raw, room); !check.passed())
             return check;
     }
     if (steps_.empty())
         return {0, 0};
-    std::vector<float> again = large_vector<float>(given.size() / bench_.batch);
+    std::vector<float>& again = room.fetched;
+    again.resize(given.size() / bench_.batch);
     return compare_each(bench_.batch, [&](std::size_t index) {
         sinograms().read(again, index * again.size());
         return std::memcmp(again.data(), &given[index * again.size()], again.size() * sizeof(float)) == 0;

@@ -25,13 +25,13 @@ public:
                     counts);
     }
 
-    Check check(const RawBatch& raw) override {
+    Check check(const RawBatch& raw, CheckRoom& room) override {
         const auto reference = [&](std::size_t index, std::vector<float>& sinogram) {
             sinogram = raw.sinogram(bench_.recipe, index);
             normalise(sinogram, std::span(raw.darks).subspan(index * columns_, columns_),
                       std::span(raw.gains).subspan(index * columns_, columns_), bench_.recipe.counts);
         };
-        return check_each(reference, false);
+        return check_each(room, reference, false);
     }
 
 private:
@@ -50,10 +50,10 @@ public:
     CountingStep(const Workbench& bench, const Buffer<float>& input, Buffer<cl_uint> counts)
         : Step(bench, input, counts.size(), bench.recipe.columns), counts_(std::move(counts)) {}
 
-    Check check(const RawBatch& /*raw*/) final {
+    Check check(const RawBatch& /*raw*/, CheckRoom& room) final {
         std::vector<std::size_t> wanted(count_);
-        const Check values =
-            check_each([&](std::size_t index, std::vector<float>& sinogram) { wanted[index] = on_host(sinogram); });
+        const Check values = check_each(
+            room, [&](std::size_t index, std::vector<float>& sinogram) { wanted[index] = on_host(sinogram); });
         const std::vector<cl_uint> got = counts_.download();
         return values.passed() ? compare_each(count_, [&](std::size_t index) { return got[index] == wanted[index]; })
                                : values;
@@ -107,8 +107,8 @@ public:
 
     void enqueue(Queue& queue) override { queue.stage("logarithm", take_, each_row(), input_, output_, columns_); }
 
-    Check check(const RawBatch& /*raw*/) override {
-        return check_each([](std::size_t /*index*/, std::vector<float>& sinogram) { take_logarithm(sinogram); });
+    Check check(const RawBatch& /*raw*/, CheckRoom& room) override {
+        return check_each(room, [](std::size_t /*index*/, std::vector<float>& sinogram) { take_logarithm(sinogram); });
     }
 
 private:

@@ -16,8 +16,8 @@ public:
                     static_cast<cl_int>(field_.side), static_cast<cl_int>(field_.shift));
     }
 
-    Check check(const RawBatch& /*raw*/) override {
-        return check_each([&](std::size_t /*index*/, std::vector<float>& sinogram) {
+    Check check(const RawBatch& /*raw*/, CheckRoom& room) override {
+        return check_each(room, [&](std::size_t /*index*/, std::vector<float>& sinogram) {
             sinogram = weigh_overlap(sinogram, columns_, field_);
         });
     }

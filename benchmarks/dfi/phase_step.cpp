@@ -144,7 +144,7 @@ void PhaseStep::witness(const RowRange& part) {
                         (index * rows_ + row) * columns_);
 }
 
-Check PhaseStep::check(const RawBatch& raw) {
+Check PhaseStep::check(const RawBatch& raw, CheckRoom& /*room*/) {
     witness(raw.rows);
     Check check;
     std::vector<float> got(count_ * columns_);

@@ -26,7 +26,7 @@ public:
 
     /// Adds the batch's own sinograms, and gives the result. It may be repeated only if nothing else was added.
     void enqueue(Queue& queue) override;
-    Check check(const RawBatch& raw) override;
+    Check check(const RawBatch& raw, CheckRoom& room) override;
 
 private:
     std::vector<float> weights_of(const RowRange& part) const;

@@ -43,9 +43,10 @@ public:
         queue.stage("rings", subtract_, each_row(), input_, stripes_, output_, columns_, rows_, bands_);
     }
 
-    Check check(const RawBatch& /*raw*/) override {
-        return check_each(
-            [&](std::size_t /*index*/, std::vector<float>& sinogram) { suppress_rings(sinogram, columns_, pass_); });
+    Check check(const RawBatch& /*raw*/, CheckRoom& room) override {
+        return check_each(room, [&](std::size_t /*index*/, std::vector<float>& sinogram) {
+            suppress_rings(sinogram, columns_, pass_);
+        });
     }
 
 private:

@@ -31,6 +31,13 @@ struct Upload {
     Buffer<float> gains{};
 };
 
+/// The host's arrays while the steps are checked, a few sinograms at a time. They go from step to step, since fresh
+/// memory costs more than most references do.
+struct CheckRoom {
+    std::vector<std::vector<float>> wanted; ///< one for each thread
+    std::vector<float> fetched{};
+};
+
 /// One correction: it reads the sinograms of the step before, and writes the other array. The workbench must outlive
 /// it.
 class Step {
@@ -43,16 +50,16 @@ public:
     virtual void enqueue(Queue& queue) = 0;
 
     /// Holds the output against what the host makes of the input, before a later step overwrites either.
-    virtual Check check(const RawBatch& raw) = 0;
+    virtual Check check(const RawBatch& raw, CheckRoom& room) = 0;
 
     const Buffer<float>& output() const { return output_; }
 
 protected:
     using Reference = std::function<void(std::size_t index, std::vector<float>& sinogram)>;
 
-    /// Gives `reference` each sinogram of the input to turn into the output, on several threads. Where the input is no
-    /// array of floats, `fetch` is false and it starts from nothing.
-    Check check_each(const Reference& reference, bool fetch = true) const;
+    /// Gives `reference` each sinogram of the input to turn into the output, on several threads. Where the input
+    /// is no array of floats, `fetch` is false and it starts from nothing.
+    Check check_each(CheckRoom& room, const Reference& reference, bool fetch = true) const;
 
     Kernel kernel(const QString& file, const char* name) const;
 
