@@ -64,14 +64,29 @@ private slots:
         QCOMPARE(card.groups[2].points.value_or(0), 800'000.0);
     }
 
-    void every_built_in_reference_has_a_steady_total_and_no_warning() {
+    void every_built_in_yardstick_has_a_steady_total_and_no_warning() {
         const References built_in({":/references"});
         QCOMPARE(built_in.problems(), QStringList());
-        QVERIFY(!built_in.contenders().empty());
-        for (const ScoreCard& card : score_cards(built_in.contenders(), {})) {
-            QCOMPARE(card.assessment, ScoreCard::Assessment::unknown);
-            QCOMPARE(card.warnings, QStringList());
+        QVERIFY(std::ranges::any_of(built_in.contenders(), &Contender::yardstick));
+        for (const Contender& reference : built_in.contenders()) {
+            const ScoreCard card = score_cards({reference}, {}).at(0);
+            QVERIFY(card.total);
+            if (reference.yardstick) {
+                QCOMPARE(card.assessment, ScoreCard::Assessment::unknown);
+                QCOMPARE(card.warnings, QStringList());
+            }
         }
+    }
+
+    void a_processor_without_a_model_number_is_a_yardstick_only_as_the_users_own() {
+        const References built_in({":/references"});
+        const auto xeon = std::ranges::find_if(built_in.contenders(),
+                                               [](const Contender& one) { return one.device.name.contains("Xeon"); });
+        QVERIFY(xeon != built_in.contenders().end());
+        QVERIFY(!xeon->yardstick);
+        const Scratch own;
+        QVERIFY(QFile::copy(":/references/xeon-2-cores.json", own.path("mine.json")));
+        QVERIFY(References({own.path()}).contenders().at(0).yardstick);
     }
 
     void a_measured_h100_scores_about_100000() {
