@@ -21,13 +21,17 @@ void print_processed(Console& console, const Result& row) {
 namespace {
 
 /// Throws InputError.
-Result process_on(Console& console, const DeviceInfo& device, ProcessRequest request, double timeout_seconds) {
+Result process_on(Console& console, const DeviceInfo& device, ProcessRequest request, double timeout_seconds,
+                  StartedWorkers started) {
     request.device = device;
     request.row.device = device.name;
-    Worker worker;
-    Reply reply = await_reply(console, worker, ValidateRequest{request}, timeout_seconds);
+    std::unique_ptr<Worker> worker = std::move(started[device.library]);
+    started.clear();
+    if (!worker)
+        worker = std::make_unique<Worker>();
+    Reply reply = await_reply(console, *worker, ValidateRequest{request}, timeout_seconds);
     if (!reply.bad_input) // any other failure shows again
-        reply = await_reply(console, worker, request, timeout_seconds);
+        reply = await_reply(console, *worker, request, timeout_seconds);
     if (reply.bad_input)
         throw InputError(reply.row.message());
     return reply.row;
@@ -38,8 +42,9 @@ Result process_on(Console& console, const DeviceInfo& device, ProcessRequest req
 Exit process_command(Console& console, const Catalog& catalog, const ProcessArguments& arguments) {
     ProcessRequest request =
         plan_process(catalog.find(arguments.benchmark), arguments.input, arguments.output, arguments.assignments);
-    const std::vector<DeviceInfo> devices =
-        best_first(with_kernels(choose_devices(console, arguments.devices, arguments.timeout), arguments.portable));
+    StartedWorkers started;
+    const std::vector<DeviceInfo> devices = best_first(
+        with_kernels(choose_devices(console, arguments.devices, arguments.timeout, &started), arguments.portable));
 
     // Unless the user chose, a device that fails hands the job to the next best.
     for (auto device = devices.begin();; ++device) {
@@ -48,7 +53,7 @@ Exit process_command(Console& console, const Catalog& catalog, const ProcessArgu
         request.output = output.path();
         Result row;
         try {
-            row = process_on(console, *device, request, arguments.timeout);
+            row = process_on(console, *device, request, arguments.timeout, std::exchange(started, {}));
         } catch (const InputError& failure) {
             throw InputError(failure.message().replace(output.path(), arguments.output));
         }

@@ -8,7 +8,7 @@
 
 namespace ridgeline {
 
-Inventory find_devices(Console& console, double timeout_seconds) {
+Inventory find_devices(Console& console, double timeout_seconds, StartedWorkers* kept) {
     QEventLoop loop;
     DeviceFinder finder;
     const Interrupts interrupts;
@@ -19,7 +19,7 @@ Inventory find_devices(Console& console, double timeout_seconds) {
         loop.quit();
     });
     console.show_progress(0, "looking for devices");
-    finder.start(timeout_seconds);
+    finder.start(timeout_seconds, kept);
     loop.exec();
     console.hide_progress();
     if (interrupts.happened())
@@ -35,10 +35,11 @@ double enumeration_timeout(double case_timeout) {
                             : DeviceFinder::default_timeout;
 }
 
-std::vector<DeviceInfo> choose_devices(Console& console, const QStringList& selectors, double case_timeout) {
+std::vector<DeviceInfo> choose_devices(Console& console, const QStringList& selectors, double case_timeout,
+                                       StartedWorkers* kept) {
     if (!selectors.isEmpty() && selectors.count("host") == selectors.size())
         return {host_device()};
-    const Inventory inventory = find_devices(console, enumeration_timeout(case_timeout));
+    const Inventory inventory = find_devices(console, enumeration_timeout(case_timeout), kept);
     if (inventory.devices.empty())
         throw Quit{Exit::no_device, installation_advice()};
     return select_devices(inventory.devices, selectors.isEmpty() ? QStringList("all") : selectors);

@@ -50,16 +50,22 @@ void assign_ids(std::vector<DeviceInfo>& devices) {
     }
 }
 
-void DeviceFinder::start(double timeout_seconds) {
+void DeviceFinder::start(double timeout_seconds, StartedWorkers* kept) {
     drivers_ = list_drivers(QProcessEnvironment::systemEnvironment());
     replies_.assign(drivers_.size(), std::nullopt);
     if (drivers_.empty())
         QTimer::singleShot(0, this, &DeviceFinder::conclude);
     for (std::size_t index = 0; index < drivers_.size(); ++index) {
         auto* worker = new Worker(this);
-        connect(worker, &Worker::answered, this, [this, worker, index](const Reply& reply) {
-            worker->stop();
-            worker->deleteLater();
+        connect(worker, &Worker::answered, this, [this, worker, index, kept](const Reply& reply) {
+            if (kept != nullptr) {
+                worker->disconnect(this);
+                worker->setParent(nullptr);
+                (*kept)[drivers_[index].library].reset(worker);
+            } else {
+                worker->stop();
+                worker->deleteLater();
+            }
             replies_[index] = reply;
             if (std::ranges::all_of(replies_, [](const auto& answer) { return answer.has_value(); }))
                 conclude();

@@ -4,12 +4,17 @@
 #include "app/runner/drivers.h"
 #include "app/runner/worker.h"
 
+#include <map>
+
 namespace ridgeline {
 
 struct Inventory {
     std::vector<DeviceInfo> devices; ///< without `host`
     QStringList notices;             ///< drivers that are broken, missing, or found in an unusual way
 };
+
+/// Workers that have started their driver, by its library. NVIDIA's takes 0.15 s to start.
+using StartedWorkers = std::map<QString, std::unique_ptr<Worker>>;
 
 /// The stand-in device that runs the plain C++ references.
 DeviceInfo host_device();
@@ -28,7 +33,8 @@ public:
 
     using QObject::QObject;
 
-    void start(double timeout_seconds = default_timeout);
+    /// The workers end when they have answered, or else go into `kept`.
+    void start(double timeout_seconds = default_timeout, StartedWorkers* kept = nullptr);
 
 signals:
     void found(const ridgeline::Inventory& inventory);

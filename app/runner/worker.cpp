@@ -27,7 +27,8 @@ Worker::~Worker() {
 void Worker::ask(const Request& request, double timeout_seconds) {
     case_ = case_of(request);
     const QString serves = QStringList{case_.device.library, case_.device.id, case_.plugin}.join('\n');
-    if (std::exchange(serves_, serves) != serves)
+    if (const QString served = std::exchange(serves_, serves);
+        served != serves && served != case_.device.library + "\n\n")
         retire();
     request_ = request;
     phase_.clear();

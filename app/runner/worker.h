@@ -14,7 +14,8 @@
 namespace ridgeline {
 
 /// Supervises worker processes, one at a time, without ever blocking. A process serves one plugin on one device,
-/// and is replaced when either changes or when it can no longer be trusted.
+/// and is replaced when either changes or when it can no longer be trusted. One that has only listed its driver's
+/// devices may go on to serve any of them.
 class Worker : public QObject {
     Q_OBJECT
 
