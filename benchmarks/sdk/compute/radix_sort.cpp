@@ -15,9 +15,9 @@ Axes RadixSort::axes() const {
     if (device_.info().is_cpu())
         return {{"SORT_DIGIT", {12}}}; // the widest whose counters stay in the first cache
     if (device_.info().takes_ptx())
-        return {{"SORT_TILE", {9216, 10240, 8192, 7168, 6144, 5120, 4096, 3072}},
-                {"SORT_HASTY", {1, 0}},
-                {"SORT_BALLOTS", {0, 1}}};
+        return {{"SORT_TILE", {7168, 8192, 9216, 10240, 6144, 5120, 4096, 3072}},
+                {"SORT_HASTY", {0, 1}},
+                {"SORT_BALLOTS", {1, 0}}};
     // With groups of 256, half of the longer tile nearly fills the 32 KiB that OpenCL promises.
     const std::size_t group = group_scan_defines(device_.info()).count("GROUP");
     return {{"SORT_TILE", {16 * group, 28 * group}}};
