@@ -155,11 +155,12 @@ uint rank_in_team(uint digit, local uint* seen, local uint* masks) {
 
 // One work-item ranks ITEMS keys of its group's tile and puts them in order in local memory. It then writes every
 // GROUP-th key from there, so that keys of one digit leave as a run. In haste, it sets `disordered` if one of those
-// lies behind a greater one.
-static inline __attribute__((always_inline)) void
-move_tile(global const ulong* restrict keys, global ulong* restrict moved, global const uint* restrict starts,
-          uint count, uint shift, global uchar* restrict notes, uint take_notes, local ulong* ordered,
-          local uint* to_global, local uint* words, local uint* disordered, bool hasty) {
+// lies behind a greater one. Only the kernel's pointers are `restrict`, since Oclgrind cannot inline such a function.
+static inline __attribute__((always_inline)) void move_tile(global const ulong* keys, global ulong* moved,
+                                                            global const uint* starts, uint count, uint shift,
+                                                            global uchar* notes, uint take_notes, local ulong* ordered,
+                                                            local uint* to_global, local uint* words,
+                                                            local uint* disordered, bool hasty) {
     // The teams' counters and masks are done with before the keys take their place.
     local uint* seen = (local uint*)ordered;
     local uint* masks = seen + TEAMS * RADIX;
