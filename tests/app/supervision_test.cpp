@@ -9,6 +9,7 @@
 #include "tests/support/scratch.h"
 #include "tests/support/small_runs.h"
 
+#include <QDir>
 #include <QSignalSpy>
 #include <QTest>
 #include <QThread>
@@ -50,6 +51,15 @@ Program as_job(const QString& arguments, const Environment& environment) {
                         QCoreApplication::applicationDirPath() + "/../bin/ridgeline"} +
                 QProcess::splitCommand(arguments),
             environment};
+}
+
+/// This program's child processes that have not ended.
+QStringList living_children() {
+    QStringList processes = QDir("/proc").entryList({"[0-9]*"}, QDir::Dirs);
+    processes.removeIf([](const QString& process) {
+        return process_field(process.toInt(), "PPid").toInt() != getpid() || has_ended(process.toInt());
+    });
+    return processes;
 }
 
 /// Small cases of two benchmarks on two devices, and the order in which they start and end.
@@ -98,6 +108,26 @@ private slots:
     void cleanup() {
         qputenv("POCL_DEVICES", "pthread");
         qunsetenv("RIDGELINE_FAULT");
+    }
+
+    void a_worker_that_listed_the_devices_goes_on_to_serve_one_plugin() {
+        StartedWorkers started;
+        DeviceFinder finder;
+        DeviceInfo device;
+        connect(&finder, &DeviceFinder::found, [&](const Inventory& found) { device = found.devices.at(0); });
+        finder.start(DeviceFinder::default_timeout, &started);
+        QVERIFY(QSignalSpy(&finder, &DeviceFinder::found).wait(patience_ms));
+        const QStringList listing = living_children();
+        QCOMPARE(listing.size(), 1);
+
+        Worker& worker = *started.at(device.library);
+        for (const auto& [benchmark, same_process] : {std::pair("flops", true), {"mri-q", false}}) {
+            CaseRequest request = plan_run(Catalog::installed(), {.benchmarks = {benchmark}}).at(0).request;
+            request.device = device;
+            worker.ask(ValidateRequest{request}, 0);
+            QVERIFY(QSignalSpy(&worker, &Worker::answered).wait(patience_ms));
+            QCOMPARE(living_children() == listing, same_process);
+        }
     }
 
     void a_deadline_passes_once_unless_it_is_stopped_or_has_no_limit() {
