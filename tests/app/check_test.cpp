@@ -175,8 +175,7 @@ private slots:
     }
 
     void every_workload_runs_and_each_peak_is_measured() {
-        if (!qEnvironmentVariableIsSet("RIDGELINE_TEST_SLOW"))
-            QSKIP("it is slow, and has a test of its own");
+        ONLY_AS_SLOW_TEST();
         Program run = check("--test results", {});
         VERIFY_STATUS(run, 0);
         VERIFY_CONTAINS(said("results"), QRegularExpression("^pass: 1\\d workloads agreed"));

@@ -184,6 +184,7 @@ private slots:
     }
 
     void a_kernels_own_work_group_limit_is_kept() {
+        ONLY_AS_SLOW_TEST();
         Program run = quick_run("mri-q memory --case q,read --set mri-q.size=3 --set spiral=5 --set memory.size=4K",
                                 with_fault("gpu,narrow"));
         VERIFY_STATUS(run, 0);

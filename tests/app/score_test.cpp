@@ -274,8 +274,7 @@ private slots:
 
     /// It fails when a benchmark's defaults or version have left the list behind.
     void a_measured_device_has_a_total() {
-        if (!qEnvironmentVariableIsSet("RIDGELINE_TEST_SLOW"))
-            QSKIP("the test app-score-measured runs it");
+        ONLY_AS_SLOW_TEST();
         const Scratch scratch;
         Program score(
             {"score", "--no-history", "--name", "first, try", "--csv", scratch.path("run.csv"), "--json", "-"});

@@ -100,6 +100,7 @@ private slots:
     }
 
     void the_sort_says_that_small_groups_cost_it_passes() {
+        ONLY_AS_SLOW_TEST();
         Program run = quick_run("octree --set points=9001 --set bits=6", with_fault("mali"));
         VERIFY_STATUS(run, 0);
         QCOMPARE(run.rows().at(0)["status"], "ok");

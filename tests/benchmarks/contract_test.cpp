@@ -149,8 +149,7 @@ private slots:
     // `tight` has groups of 64, and no fast fma.
     void passes_on_other_vendors_data() { add_rows(100, {"tight"}); }
     void passes_on_other_vendors() {
-        if (!qEnvironmentVariableIsSet("RIDGELINE_TEST_SLOW"))
-            QSKIP("the test contract-other-vendors runs it");
+        ONLY_AS_SLOW_TEST();
         QFETCH(QString, arguments);
         QFETCH(QString, type);
         Program run = quick_run(without_covered_cases(arguments), environment_for(arguments, type));
@@ -160,6 +159,7 @@ private slots:
     // Oclgrind poses as each kind of device in turn, since they get different kernels.
     void is_clean_under_oclgrind_data() { add_rows(1, {"cpu", "gpu"}); }
     void is_clean_under_oclgrind() {
+        ONLY_AS_SLOW_TEST();
         REQUIRE_OCLGRIND();
         QFETCH(QString, arguments);
         QFETCH(QString, type);

@@ -191,6 +191,7 @@ private slots:
         QTest::newRow("mixed radices") << 18;
     }
     void resident_steps_match_the_host() {
+        ONLY_AS_SLOW_TEST();
         QFETCH(int, side);
         const QString input = scratch_.write("in.npy", Block(side, side, {1.0, 3.0}).kspace());
         const QString flags = "--set inner=3 --set outer=2";

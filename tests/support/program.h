@@ -81,3 +81,7 @@ QString thrown_by(const auto& action) {
 #define REQUIRE_OCLGRIND()                                                                                             \
     if (with_oclgrind().isEmpty())                                                                                     \
     QSKIP("Oclgrind is not installed")
+/// For a function that `ridgeline_register_slow_test` gives a test of its own.
+#define ONLY_AS_SLOW_TEST()                                                                                            \
+    if (!qEnvironmentVariableIsSet("RIDGELINE_TEST_SLOW"))                                                             \
+    QSKIP("it is slow, and has a test of its own")
