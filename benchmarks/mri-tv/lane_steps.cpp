@@ -125,11 +125,11 @@ public:
         layout_.for_each_bin([&](std::size_t place, std::size_t bin) {
             target[bin] = {parts[real_part(place)], parts[real_part(place) + lanes]};
         });
-        for (std::size_t pixel = 0; pixel < pixels; ++pixel) {
-            const std::size_t y = pixel / width;
-            const std::size_t element = y % layout_.band * layout_.pitch + pixel % width;
-            for (std::size_t part = 0; part < 4; ++part)
-                bregman[pixel].s[part] = gradients[(element * 4 + part) * lanes + y / layout_.band];
+        for (std::size_t y = 0; y < height; ++y) {
+            const float* row = gradients + y % layout_.band * layout_.pitch * 4 * lanes + y / layout_.band;
+            for (std::size_t x = 0; x < width; ++x)
+                for (std::size_t part = 0; part < 4; ++part)
+                    bregman[y * width + x].s[part] = row[(x * 4 + part) * lanes];
         }
     }
 

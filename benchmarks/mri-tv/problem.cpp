@@ -59,10 +59,17 @@ bool Problem::add_coil(const Kspace& kspace, std::size_t coil) {
     if (energy == 0)
         return false;
     const double scale = std::sqrt(energy / static_cast<double>(pixels()));
-    for (std::size_t index = 0; index < pixels(); ++index) {
-        const std::size_t place = centred(shape, index);
-        mask.push_back(sampled(place) ? 1 : 0);
-        measured.emplace_back(sampled(place) ? std::complex<double>(samples[place]) / scale : 0);
+    const auto append = [&](std::size_t first, std::size_t end) {
+        for (std::size_t place = first; place < end; ++place) {
+            mask.push_back(sampled(place) ? 1 : 0);
+            measured.emplace_back(sampled(place) ? std::complex<double>(samples[place]) / scale : 0);
+        }
+    };
+    for (std::size_t y = 0; y < shape.height; ++y) {
+        const std::size_t middle = centred(shape, y * shape.width);
+        const std::size_t left = middle - shape.width / 2;
+        append(middle, left + shape.width);
+        append(left, middle);
     }
     scales.push_back(scale);
     ++shape.pages;

@@ -94,13 +94,13 @@ INLINE void transform_pairs(global const float16* from, global float16* line, ui
 }
 
 // Splits the transforms of an odd `radix` of `part`s into transforms of one, or joins them. Elements j and radix - j
-// share their cosines and sines.
+// share their cosines and sines. A plain `#pragma unroll` would be spent on part of a loop before the radix is known.
 INLINE void pass_odd(global float16* line, uint length, uint radix, uint part, global const float2* roots, bool join) {
     const uint turn = length / radix;
     const uint step = turn / part;
     float cosines[LARGEST_RADIX];
     float sines[LARGEST_RADIX];
-#pragma unroll
+#pragma clang loop unroll(full)
     for (uint angle = 0; angle < radix; ++angle) {
         cosines[angle] = roots[angle * turn].x;
         sines[angle] = roots[angle * turn].y;
@@ -112,7 +112,7 @@ INLINE void pass_odd(global float16* line, uint length, uint radix, uint part, g
             float16 differences[LARGEST_RADIX / 2];
             const float16 first = at[0];
             float16 total = first;
-#pragma unroll
+#pragma clang loop unroll(full)
             for (uint k = 1; k <= radix / 2; ++k) {
                 float16 near = at[k * part];
                 float16 far = at[(radix - k) * part];
@@ -125,12 +125,12 @@ INLINE void pass_odd(global float16* line, uint length, uint radix, uint part, g
                 total += near + far;
             }
             at[0] = total;
-#pragma unroll
+#pragma clang loop unroll(full)
             for (uint j = 1; j <= radix / 2; ++j) {
                 float16 even = first + sums[0] * cosines[j];
                 float16 odd = differences[0] * sines[j];
                 uint angle = j;
-#pragma unroll
+#pragma clang loop unroll(full)
                 for (uint k = 1; k < radix / 2; ++k) {
                     angle += angle + j < radix ? j : j - radix;
                     even += sums[k] * cosines[angle];
