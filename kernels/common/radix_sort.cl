@@ -53,7 +53,6 @@ kernel void move_keys(global const ulong* restrict keys, global ulong* restrict 
 //   TILE     keys of one group, a multiple of 4 GROUP
 //   BATCH    tiles that one group counts, so that it writes whole memory sectors of the table
 //   BALLOTS  1, with PTX, finds equal digits by votes instead of masks in local memory
-//   HASTY    1 first ranks by atomic counters alone; see move_keys
 // Each pass but the last notes the next digit of every key as a byte, which is an eighth as much to count.
 
 #define ITEMS (TILE / GROUP)
@@ -154,23 +153,23 @@ uint rank_in_team(uint digit, local uint* seen, local uint* masks) {
 #define ADD_TO_RANK(step, amount) ranks[(step) / 2] += (amount) << (step) % 2 * 16
 
 // One work-item ranks ITEMS keys of its group's tile and puts them in order in local memory. It then writes every
-// GROUP-th key from there, so that keys of one digit leave as a run. In haste, it sets `disordered` if one of those
-// lies behind a greater one. Only the kernel's pointers are `restrict`, since Oclgrind cannot inline such a function.
-static inline __attribute__((always_inline)) void move_tile(global const ulong* keys, global ulong* moved,
-                                                            global const uint* starts, uint count, uint shift,
-                                                            global uchar* notes, uint take_notes, local ulong* ordered,
-                                                            local uint* to_global, local uint* words,
-                                                            local uint* disordered, bool hasty) {
+// GROUP-th key from there, so that keys of one digit leave as a run.
+kernel WHOLE_GROUP void move_keys(global const ulong* restrict keys, global ulong* restrict moved,
+                                  global const uint* restrict starts, uint count, uint shift,
+                                  global uchar* restrict notes, uint take_notes) {
     // The teams' counters and masks are done with before the keys take their place.
+    local ulong ordered[WINDOW > TEAMS * RADIX ? WINDOW : TEAMS * RADIX];
     local uint* seen = (local uint*)ordered;
     local uint* masks = seen + TEAMS * RADIX;
+    local uint to_global[RADIX];
+    local uint words[GROUP_SCAN_WORDS];
 
     const uint item = get_local_id(0);
     const uint team_row = item / 32 * RADIX;
     const uint first = get_group_id(0) * TILE + item / 32 * 32 * ITEMS + item % 32;
     global const ulong* source = keys + first;
     ulong own[ITEMS];
-    if (hasty || (get_group_id(0) + 1) * TILE <= count) {
+    if ((get_group_id(0) + 1) * TILE <= count) {
 #pragma unroll
         for (uint step = 0; step < ITEMS; ++step)
             own[step] = source[32 * step];
@@ -184,18 +183,13 @@ static inline __attribute__((always_inline)) void move_tile(global const ulong* 
 #pragma unroll
     for (uint step = 0; step < RADIX / 32; ++step) {
         seen[team_row + 32 * step + item % 32] = 0;
-        if (!BALLOTS && !hasty)
+        if (!BALLOTS)
             masks[team_row + 32 * step + item % 32] = 0;
     }
-    if (hasty)
-        TEAM_BARRIER();
     uint ranks[ITEMS / 2] = {0};
 #pragma unroll
-    for (uint step = 0; step < ITEMS; ++step) {
-        const uint digit = digit_of(own[step], shift);
-        ADD_TO_RANK(step, hasty ? atomic_inc(seen + team_row + digit)
-                                : rank_in_team(digit, seen + team_row, masks + team_row));
-    }
+    for (uint step = 0; step < ITEMS; ++step)
+        ADD_TO_RANK(step, rank_in_team(digit_of(own[step], shift), seen + team_row, masks + team_row));
     barrier(CLK_LOCAL_MEM_FENCE);
 
     // Work-item d turns the teams' counts of digit d into their first places in the tile.
@@ -216,8 +210,6 @@ static inline __attribute__((always_inline)) void move_tile(global const ulong* 
     for (uint step = 0; step < ITEMS; ++step)
         ADD_TO_RANK(step, seen[team_row + digit_of(own[step], same_shift)]);
 
-    const ulong sorted_bits = ULONG_MAX >> (64 - min(shift + DIGIT, 64U));
-    ulong last_of_window = 0;
 #pragma unroll
     for (uint base = 0; base < TILE; base += WINDOW) {
         barrier(CLK_LOCAL_MEM_FENCE);
@@ -230,9 +222,6 @@ static inline __attribute__((always_inline)) void move_tile(global const ulong* 
         for (uint step = 0; step < WINDOW / GROUP; ++step) {
             const uint index = step * GROUP + item;
             const ulong key = ordered[index];
-            if (hasty &&
-                ((step == 0 && item == 0 ? last_of_window : ordered[index - 1]) & sorted_bits) > (key & sorted_bits))
-                *disordered = 1;
             const uint target = to_global[digit_of(key, shift)] + base + index;
             if (target < count) {
                 moved[target] = key;
@@ -240,31 +229,7 @@ static inline __attribute__((always_inline)) void move_tile(global const ulong* 
                     notes[target] = digit_of(key, shift + DIGIT);
             }
         }
-        if (hasty)
-            last_of_window = ordered[WINDOW - 1];
     }
-}
-
-// A counter's old value is a key's rank, if the device serves a team's atomics in the order of its lanes. NVIDIA's GPUs
-// do, but nothing promises it. So a tile that was moved in haste is checked, and moved again if it is out of order.
-kernel WHOLE_GROUP void move_keys(global const ulong* restrict keys, global ulong* restrict moved,
-                                  global const uint* restrict starts, uint count, uint shift,
-                                  global uchar* restrict notes, uint take_notes) {
-    local ulong ordered[WINDOW > TEAMS * RADIX ? WINDOW : TEAMS * RADIX];
-    local uint to_global[RADIX];
-    local uint words[GROUP_SCAN_WORDS];
-    local uint disordered;
-#if HASTY
-    if ((get_group_id(0) + 1) * TILE <= count) {
-        if (get_local_id(0) == 0)
-            disordered = 0;
-        move_tile(keys, moved, starts, count, shift, notes, take_notes, ordered, to_global, words, &disordered, true);
-        barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-        if (disordered == 0)
-            return;
-    }
-#endif
-    move_tile(keys, moved, starts, count, shift, notes, take_notes, ordered, to_global, words, &disordered, false);
 }
 
 #endif

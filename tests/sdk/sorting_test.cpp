@@ -49,14 +49,11 @@ private slots:
 
     void sorts_like_the_standard_library_data() {
         QTest::addColumn<bool>("gpu");
-        QTest::addColumn<bool>("hasty");
-        QTest::newRow("cpu") << false << false;
-        QTest::newRow("gpu") << true << false;
-        QTest::newRow("gpu whose atomics keep no order") << true << true; // PoCL runs each work-item to its barrier
+        QTest::newRow("cpu") << false;
+        QTest::newRow("gpu") << true;
     }
     void sorts_like_the_standard_library() {
         QFETCH(bool, gpu);
-        QFETCH(bool, hasty);
         Task task({});
         Device device(posing_as(gpu), context_, task);
         Random random(6);
@@ -66,7 +63,6 @@ private slots:
             Variant variant;
             for (const Axis& axis : sort.axes())
                 variant.set(axis.name, axis.values.front());
-            variant.set("SORT_HASTY", hasty);
             sort.build(variant);
             for (const int bits : bit_counts) {
                 // Any keys; few distinct ones; or all with every bit set, like the filling of a last tile.

@@ -15,9 +15,7 @@ Axes RadixSort::axes() const {
     if (device_.info().is_cpu())
         return {{"SORT_DIGIT", {12}}}; // the widest whose counters stay in the first cache
     if (device_.info().takes_ptx())
-        return {{"SORT_TILE", {7168, 8192, 9216, 10240, 6144, 5120, 4096, 3072}},
-                {"SORT_HASTY", {0, 1}},
-                {"SORT_BALLOTS", {1, 0}}};
+        return {{"SORT_TILE", {7168, 8192, 4096}}, {"SORT_BALLOTS", {1, 0}}};
     // With groups of 256, half of the longer tile nearly fills the 32 KiB that OpenCL promises.
     const std::size_t group = group_scan_defines(device_.info()).count("GROUP");
     return {{"SORT_TILE", {16 * group, 28 * group}}};
@@ -39,7 +37,6 @@ void RadixSort::build(const Variant& variant) {
                                       .arg(shape_.text("GROUP"))
                                       .arg(digit));
         shape_ = shape_ + Defines{{"DIGIT", digit}, {"TILE", tile_length_}, {"BATCH", 4}, {"BALLOTS", ballots}};
-        shape_.set("HASTY", variant.has("SORT_HASTY") ? variant.integer("SORT_HASTY") : 0);
         // A key takes two and a half registers. As many groups as can do without spilling then share 65,536 of them.
         const std::size_t groups = 256 / (tile_length_ / 256 * 5 / 2 + 24);
         shape_.set("MOST_REGISTERS", 256 / std::max<std::size_t>(groups, 2) / 8 * 8);
