@@ -1,11 +1,16 @@
 #include "app/results/csv.h"
 #include "app/results/pending_file.h"
+#include "app/results/result_reader.h"
 #include "app/results/run_record.h"
 #include "app/results/statistics.h"
+#include "sdk/base/error.h"
+#include "tests/support/comparing.h"
 #include "tests/support/program.h"
 #include "tests/support/scratch.h"
 
 #include <QJsonDocument>
+#include <QRegularExpression>
+#include <QStringEncoder>
 #include <QTest>
 
 #include <numeric>
@@ -101,6 +106,57 @@ private slots:
         QCOMPARE(read_file(target), "later");
         QCOMPARE(QFile::permissions(target), permissions);
         QVERIFY(QFileInfo(scratch.path("link")).isSymLink());
+    }
+
+    void reads_a_csv_that_a_spreadsheet_saved_data() {
+        QTest::addColumn<QByteArray>("content");
+        const QString names = "status;Value;low;high;unit;device;benchmark;case;version;params;seconds;notes\r\n";
+        const QString row = "ok;%1;1200;1300;GB/s;Büro;flops;fp32;1;\"fft=vkfft;size=1.5\";%2;\"a \"\"b\"\"\nc\"\r\n";
+        const QString german = names + row.arg("1234,5", "1,25E-05");
+        QTest::newRow("semicolons") << ("\uFEFFsep=;\r\nMy runs;;;\r\n;;;\r\n" + german + ";;;\r\n").toUtf8();
+        QTest::newRow("grouped") << (names + row.arg("1.234,5", "0,0000125")).toUtf8();
+        QTest::newRow("latin-1") << german.toLatin1();
+        QTest::newRow("utf-16") << QByteArray(
+            QStringEncoder(QStringEncoder::Utf16LE, QStringEncoder::Flag::WriteBom)(german));
+        const auto with_commas = [](QString text) {
+            return text.replace(QRegularExpression(";(?!size)"), ",").toUtf8();
+        };
+        QTest::newRow("quoted decimal commas") << with_commas(names + row.arg("\"1234,5\"", "\"0,0000125\""));
+        QTest::newRow("quoted thousands") << with_commas(names + row.arg("\"1,234.50\"", "1.25E-05"));
+    }
+    void reads_a_csv_that_a_spreadsheet_saved() {
+        QFETCH(QByteArray, content);
+        const RunRecord record = parse_results("saved.csv", content);
+        QCOMPARE(record.results.size(), 1U);
+        const Result& row = record.results[0];
+        QVERIFY(row.value == 1234.5 && row.seconds == 1.25e-5 && row.params == scored(1).params);
+        QCOMPARE(row.device, content.contains("B\xfcro") ? "B\uFFFDro" : "Büro"); // only Unicode keeps such letters
+    }
+
+    void names_the_line_of_a_bad_csv() {
+        const QByteArray whole = made_csv({scored(100), scored(7)});
+        const auto complaint = [](const QByteArray& content) {
+            return thrown_by<InputError>([&] { parse_results("bad.csv", content); });
+        };
+        VERIFY_CONTAINS(complaint(QByteArray(whole).replace(",7,", ",seven,")), "bad.csv: line 3: value is 'seven'");
+        VERIFY_CONTAINS(complaint(QByteArray(whole).replace(",7,", ",70,")), "line 3: its value must lie");
+        VERIFY_CONTAINS(complaint(whole.left(whole.lastIndexOf(",ok"))), "line 3");
+        VERIFY_CONTAINS(complaint(QByteArray(whole).replace(",low,", ",,")), "lacks the column low");
+        VERIFY_CONTAINS(complaint("x,y\n1,2\n"), "no Ridgeline result file");
+    }
+
+    void names_stay_text_in_spreadsheets_and_html() {
+        const Scratch scratch;
+        for (const QString name : {"=1+1", "'@x", "-cmd", "<script>alert('%1')</script>"}) {
+            const QByteArray csv = made_csv({scored(1, 0.01, name), scored(2)});
+            QVERIFY(!QString("=@-").contains(parse_csv(csv).at(0)["device"].front()));
+            QCOMPARE(parse_results({}, csv).results.at(0).device, name);
+            Program report({"report", scratch.write("r.csv", csv), "--html", "-"});
+            VERIFY_STATUS(report, 0);
+            const QString page = report.output();
+            QVERIFY(page.contains(name.toHtmlEscaped()) && page.contains("<svg") && !page.contains("<script"));
+            QVERIFY(!page.contains(QRegularExpression("(src|href)=['\"](?!data:)")));
+        }
     }
 };
 
