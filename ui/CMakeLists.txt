@@ -28,6 +28,7 @@ add_library(ridgeline-ui STATIC
     models/preview_state.cpp
     models/result_cells.cpp
     models/result_model.cpp
+    models/result_saver.cpp
     models/run_library.cpp
     models/trend.cpp
     widgets/advice_view.cpp

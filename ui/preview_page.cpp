@@ -24,12 +24,6 @@
 #include <QShortcut>
 
 namespace ridgeline {
-namespace {
-
-/// Marks the request that saves, among those that are numbered.
-constexpr const char* save_id = "save";
-
-} // namespace
 
 PreviewPage::PreviewPage(const Catalog& catalog)
     : state_(catalog), benchmark_(make_combo("explored", "The benchmark whose work is shown")),
@@ -57,6 +51,7 @@ PreviewPage::PreviewPage(const Catalog& catalog)
     layout->addWidget(body, 1);
     setEnabled(!state_.plugins().empty());
     listen();
+    listen_to_saver();
     listen_to_pictures();
     show_benchmark();
 }
@@ -134,15 +129,7 @@ void PreviewPage::listen() {
         if (playing && !main_.explorer.busy())
             recompute(true);
     });
-    connect(save_, &QPushButton::clicked, this, &PreviewPage::ask_to_save);
-    for (const Explorer* explorer : {&main_.explorer, &saver_})
-        connect(explorer, &Explorer::progressed, this, [this](const Progress& progress) {
-            status_->setText(progress.phase +
-                             (progress.fraction > 0 ? QString(" %1%").arg(100 * progress.fraction, 0, 'f', 0) : "…"));
-        });
-    connect(&saver_, &Explorer::progressed, this,
-            [this](const Progress& progress) { progress_->setValue(static_cast<int>(100 * progress.fraction)); });
-    connect(stop_, &QPushButton::clicked, this, &PreviewPage::stop_all);
+    connect(&main_.explorer, &Explorer::progressed, this, &PreviewPage::show_phase);
     connect(&main_.explorer, &Explorer::shown, this, &PreviewPage::take_result);
     connect(&other_.explorer, &Explorer::shown, this, [this](const Preview& preview, const Reply& reply) {
         if (reply.row.status != Status::ok && !reply.bad_input)
@@ -151,14 +138,28 @@ void PreviewPage::listen() {
         other_.request_id = reply.row.run_id;
         show_pictures();
     });
-    connect(&saver_, &Explorer::shown, this,
-            [this](const Preview& /*preview*/, const Reply& reply) { take_saved(reply); });
     connect(&finder_, &ReaderFinder::refused, this, &Page::complained);
     connect(&finder_, &ReaderFinder::found, this, [this](const Plugin* found, const QString& path) {
         state_.open(*found, path);
         show_benchmark();
         emit opened(found->manifest.name, path);
     });
+}
+
+void PreviewPage::listen_to_saver() {
+    connect(save_, &QPushButton::clicked, this, &PreviewPage::ask_to_save);
+    connect(stop_, &QPushButton::clicked, this, &PreviewPage::stop_all);
+    connect(&saver_, &ResultSaver::progressed, this, [this](const Progress& progress) {
+        show_phase(progress);
+        progress_->setValue(static_cast<int>(100 * progress.fraction));
+    });
+    connect(&saver_, &ResultSaver::saved, this, &Page::announced);
+    connect(&saver_, &ResultSaver::failed, this, &Page::complained);
+    for (const auto ended : {&ResultSaver::saved, &ResultSaver::failed})
+        connect(&saver_, ended, this, [this] {
+            status_->clear();
+            show_saving();
+        });
 }
 
 void PreviewPage::listen_to_pictures() {
@@ -264,12 +265,15 @@ void PreviewPage::recompute(bool advance) {
     });
 }
 
+void PreviewPage::show_phase(const Progress& progress) {
+    status_->setText(progress.phase +
+                     (progress.fraction > 0 ? QString(" %1%").arg(100 * progress.fraction, 0, 'f', 0) : "…"));
+}
+
 void PreviewPage::take_result(const Preview& preview, const Reply& reply, double seconds) {
     const Result& row = reply.row;
-    if (row.run_id == save_id) {
-        take_saved(reply);
+    if (ResultSaver::answers_a_save(reply))
         return;
-    }
     const std::vector<Advice> advice = advice_on(row, state_.plugin().manifest);
     if (row.status != Status::ok) {
         play_->setChecked(false);
@@ -292,7 +296,7 @@ void PreviewPage::take_result(const Preview& preview, const Reply& reply, double
     main_.preview = preview;
     main_.request_id = row.run_id;
     form_->show_reply(reply);
-    save_->setEnabled(!saving_);
+    save_->setEnabled(!saver_.saving());
     status_->setText("Computed in " + readable_seconds(seconds));
     advice_->show_advice(advice);
     show_pictures();
@@ -387,44 +391,19 @@ void PreviewPage::save_result(const QString& path) {
     attempt([&] {
         if (paused_)
             throw Error("A run is measuring; save the result when it has ended.");
-        ExploreRequest request = request_for(state_.device());
-        request.output = saving_.emplace(path).path();
-        request.outputs = {path};
-        saving_->clear_abandoned();
-        request.row.run_id = save_id;
-        saving_to_ = path;
-        save_->setEnabled(false);
-        // A file is processed whole, which may take long. Generated input is saved as it is shown, which may be
-        // many frames on.
         if (state_.input().isEmpty())
-            main_.explorer.show(request);
+            saver_.save_shown(request_for(state_.device()), path);
         else
-            saver_.show(ProcessRequest{request, request.output});
+            saver_.save_whole(request_for(state_.device()), path);
         progress_->setValue(0);
         show_saving();
     });
 }
 
 void PreviewPage::show_saving() {
-    progress_->setVisible(saver_.busy());
-    stop_->setVisible(saver_.busy());
-}
-
-void PreviewPage::take_saved(const Reply& reply) {
-    attempt([&] {
-        if (!saving_)
-            return;
-        if (reply.row.status != Status::ok)
-            throw Error("Nothing was saved. " + reply.row.message().replace(saving_->path(), saving_to_));
-        saving_->commit();
-        emit announced(QString("Saved %1; it differs from the reference by %2")
-                           .arg(saving_to_, QString::number(reply.row.check_error.value_or(0), 'g', 2)));
-    });
-    saving_.reset();
-    saver_.stop();
-    show_saving();
-    status_->clear();
-    save_->setEnabled(true);
+    progress_->setVisible(saver_.processing());
+    stop_->setVisible(saver_.processing());
+    save_->setEnabled(!saver_.saving());
 }
 
 void PreviewPage::stop() {
@@ -432,13 +411,13 @@ void PreviewPage::stop() {
     main_.explorer.stop();
     other_.explorer.stop();
     status_->clear();
-    if (saving_ && !saver_.busy())
-        take_saved({.row = {.status = Status::cancelled, .notes = {{Severity::error, "It was stopped."}}}});
+    if (!saver_.processing()) // a whole file has its own worker, and goes on
+        saver_.cancel();
 }
 
 void PreviewPage::stop_all() {
-    saver_.stop();
     stop();
+    saver_.cancel();
     if (main_.preview.empty())
         table_->clear("Stopped. Change a setting to compute again.");
 }

@@ -1,11 +1,11 @@
 #pragma once
 
 #include "app/results/kept_files.h"
-#include "app/results/pending_file.h"
 #include "app/runner/explorer.h"
 #include "app/runner/reader_finder.h"
 #include "ui/models/advice.h"
 #include "ui/models/preview_state.h"
+#include "ui/models/result_saver.h"
 #include "ui/page.h"
 
 class QComboBox;
@@ -72,18 +72,19 @@ private:
     QLayout* make_controls();
     void listen();
     void stop();
+    void listen_to_saver();
     void listen_to_pictures();
     void name_devices();
     ExploreRequest request_for(const DeviceInfo& device) const;
     void show_benchmark();
     void make_form();
     void recompute(bool advance = false);
+    void show_phase(const Progress& progress);
     void take_result(const Preview& preview, const Reply& reply, double seconds);
     void show_pictures();
     void steer(QPointF dragged, QPointF pivot, double factor);
     void apply(const Remedy& remedy);
     void ask_to_save_picture();
-    void take_saved(const Reply& reply);
     void show_saving();
 
     PreviewState state_;
@@ -95,10 +96,8 @@ private:
     bool reveal_difference_ = false;
 
     ReaderFinder finder_;
-    Explorer saver_;
+    ResultSaver saver_{main_.explorer};
     std::optional<KeptFiles> inputs_;
-    std::optional<PendingFile> saving_;
-    QString saving_to_;
 
     QComboBox* benchmark_;
     QComboBox* case_;
