@@ -49,14 +49,17 @@ static inline uint from_earlier(uint value, uint distance) {
     return earlier;
 }
 
-// A bit for each work-item of the team whose `flag` is 0 if this one's is, and is not if this one's is not.
-static inline uint those_alike(uint flag) {
-    uint alike;
-    asm volatile("{ .reg .pred set; setp.ne.u32 set, %1, 0; vote.sync.ballot.b32 %0, set, 0xffffffff;"
-                 "@!set not.b32 %0, %0; }"
-                 : "=r"(alike)
-                 : "r"(flag));
-    return alike;
+// Of `peers`, which has a bit for each work-item of the team, keeps those whose two flags are 0 exactly where this
+// one's are. A vote is inverted by a multiply-add, whose unit is idle in a sort; `minus_one` must be no constant, or
+// the compiler turns that back into logic.
+static inline uint those_alike(uint peers, uint first_flag, uint second_flag, uint minus_one) {
+    asm volatile("{ .reg .pred p, q; .reg .b32 a, b;"
+                 "setp.ne.u32 p, %1, 0; vote.sync.ballot.b32 a, p, 0xffffffff; @!p mad.lo.u32 a, a, %3, %3;"
+                 "setp.ne.u32 q, %2, 0; vote.sync.ballot.b32 b, q, 0xffffffff; @!q mad.lo.u32 b, b, %3, %3;"
+                 "lop3.b32 %0, %0, a, b, 0x80; }"
+                 : "+r"(peers)
+                 : "r"(first_flag), "r"(second_flag), "r"(minus_one));
+    return peers;
 }
 
 #else

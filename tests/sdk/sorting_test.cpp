@@ -49,16 +49,24 @@ private slots:
 
     void sorts_like_the_standard_library_data() {
         QTest::addColumn<bool>("gpu");
-        QTest::newRow("cpu") << false;
-        QTest::newRow("gpu") << true;
+        QTest::addColumn<int>("group");
+        QTest::addColumn<QList<int>>("counts");
+        const QList<int> around_tiles{1, 2, 33, 2047, 2048, 4095, 4096, 4097, 8192, 32769, 50021};
+        QTest::newRow("cpu") << false << 256 << around_tiles;
+        QTest::newRow("gpu") << true << 256 << around_tiles;
+        QTest::newRow("digits of 5 bits, and a table whose rows take two rounds") << true << 32 << QList<int>{200003};
     }
     void sorts_like_the_standard_library() {
         QFETCH(bool, gpu);
+        QFETCH(int, group);
+        QFETCH(QList<int>, counts);
         Task task({});
-        Device device(posing_as(gpu), context_, task);
+        DeviceInfo info = posing_as(gpu);
+        info.largest_work_group = group;
+        Device device(info, context_, task);
         Random random(6);
-        const std::array bit_counts{1, 8, 9, 13, 48, 63, 64};
-        for (const std::size_t count : {1, 2, 33, 2047, 2048, 4095, 4096, 4097, 8192, 32769, 50021}) {
+        const std::array bit_counts{1, 8, 9, 13, 45, 48, 49, 63, 64};
+        for (const int count : counts) {
             RadixSort sort(device, count);
             Variant variant;
             for (const Axis& axis : sort.axes())

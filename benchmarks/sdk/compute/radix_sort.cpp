@@ -5,6 +5,14 @@
 #include <bit>
 
 namespace ridgeline {
+namespace {
+
+/// How keys lie between two passes on a GPU, as in radix_sort.cl.
+enum Form : cl_uint { whole, noted, split };
+constexpr int split_bits = 48;
+constexpr std::size_t batch = 4;
+
+} // namespace
 
 RadixSort::RadixSort(Device& device, std::size_t count) : device_(device), count_(count), scan_(device) {
     if (count < 1 || count > 1U << 30U)
@@ -36,40 +44,63 @@ void RadixSort::build(const Variant& variant) {
             device_.task().inform(QString("work-groups hold only %1 items, so the sort takes %2 bits a pass, not 8")
                                       .arg(shape_.text("GROUP"))
                                       .arg(digit));
-        shape_ = shape_ + Defines{{"DIGIT", digit}, {"TILE", tile_length_}, {"BATCH", 4}, {"BALLOTS", ballots}};
+        shape_ = shape_ + Defines{{"DIGIT", digit}, {"TILE", tile_length_}, {"BALLOTS", ballots}};
         // A key takes two and a half registers. As many groups as can do without spilling then share 65,536 of them.
         const std::size_t groups = 256 / (tile_length_ / 256 * 5 / 2 + 24);
         shape_.set("MOST_REGISTERS", 256 / std::max<std::size_t>(groups, 2) / 8 * 8);
         notes_ = device_.output<cl_uchar>(count_);
+        totals_ = device_.output<cl_uint>(shape_.count("GROUP"));
+        scan_rows_ = device_.kernel("common/radix_sort.cl", "scan_rows", shape_);
         count_notes_ = device_.kernel("common/radix_sort.cl", "count_notes", shape_);
     }
-    counts_ = device_.output<cl_uint>(Scan::room_for(divide_up(count_, tile_length_) << shape_.count("DIGIT")));
+    const std::size_t tiles = divide_up(count_, batch * tile_length_) * batch;
+    counts_ = device_.output<cl_uint>(Scan::room_for(tiles << shape_.count("DIGIT")));
     count_digits_ = device_.kernel("common/radix_sort.cl", "count_digits", shape_);
     move_ = device_.kernel("common/radix_sort.cl", "move_keys", shape_);
 }
 
 void RadixSort::enqueue(Queue& queue, Buffer<cl_ulong>& keys, Buffer<cl_ulong>& spare, int bits) {
-    const bool cpu = device_.info().is_cpu();
+    for (int done = 0; done < bits; done += shape_.integer("DIGIT")) {
+        if (device_.info().is_cpu())
+            pass_on_processor(queue, keys, spare, done);
+        else
+            pass_on_gpu(queue, keys, spare, done, bits);
+        std::swap(keys, spare);
+    }
+}
+
+void RadixSort::pass_on_processor(Queue& queue, const Buffer<cl_ulong>& keys, const Buffer<cl_ulong>& moved,
+                                  cl_int done) {
     const auto count = static_cast<cl_uint>(count_);
     const auto tiles = static_cast<cl_uint>(divide_up(count_, tile_length_));
     const auto tile_length = static_cast<cl_uint>(tile_length_);
+    queue.stage("sort-count", count_digits_, {tiles, 1}, keys, counts_, count, done, tiles, tile_length);
+    scan_.enqueue(queue, "sort-scan", counts_, std::size_t{tiles} << shape_.count("DIGIT"));
+    queue.stage("sort-move", move_, {tiles, 1}, keys, moved, counts_, count, done, tile_length);
+}
+
+void RadixSort::pass_on_gpu(Queue& queue, const Buffer<cl_ulong>& keys, const Buffer<cl_ulong>& moved, cl_int done,
+                            int bits) {
+    const auto count = static_cast<cl_uint>(count_);
+    const auto batches = static_cast<cl_uint>(divide_up(count_, batch * tile_length_));
+    const auto tiles = static_cast<cl_uint>(batches * batch);
     const int digit = shape_.integer("DIGIT");
-    const std::size_t radix = std::size_t{1} << digit;
-    const Range counting = cpu ? Range(tiles, 1) : Range(divide_up(tiles, shape_.count("BATCH")) * radix, radix);
-    const Range moving(tiles * shape_.count("GROUP"), shape_.count("GROUP"));
-    for (cl_int shift = 0; shift < bits; shift += digit) {
-        if (shift > 0 && !cpu)
-            queue.stage("sort-count", count_notes_, counting, notes_, counts_, count, tiles);
-        else
-            queue.stage("sort-count", count_digits_, counting, keys, counts_, count, shift, tiles, tile_length);
-        scan_.enqueue(queue, "sort-scan", counts_, tiles * radix);
-        if (cpu)
-            queue.stage("sort-move", move_, moving, keys, spare, counts_, count, shift, tile_length);
-        else
-            queue.stage("sort-move", move_, moving, keys, spare, counts_, count, shift, notes_,
-                        cl_uint{shift + digit < bits ? 1U : 0U});
-        std::swap(keys, spare);
-    }
+    const std::size_t group = shape_.count("GROUP");
+    const Form between = bits <= split_bits / digit * digit ? split : noted;
+    const cl_uint old_form = done > 0 ? between : whole;
+    const cl_uint new_form = done + digit < bits ? between : whole;
+
+    const Range counting(batches * group, group);
+    if (old_form == split)
+        queue.stage("sort-count", count_notes_, counting, keys, count, cl_uint{2}, counts_, count, tiles);
+    else if (old_form == noted)
+        queue.stage("sort-count", count_notes_, counting, notes_, cl_uint{0}, cl_uint{1}, counts_, count, tiles);
+    else
+        queue.stage("sort-count", count_digits_, counting, keys, counts_, count, done, tiles,
+                    static_cast<cl_uint>(tile_length_));
+    queue.stage("sort-scan", scan_rows_, {group * group, group}, counts_, totals_, batches);
+    queue.stage("sort-move", move_, {divide_up(count_, tile_length_) * group, group}, keys, moved, counts_, totals_,
+                count, done, notes_, old_form, new_form);
 }
 
 } // namespace ridgeline

@@ -19,6 +19,10 @@ public:
     void enqueue(Queue& queue, Buffer<cl_ulong>& keys, Buffer<cl_ulong>& spare, int bits);
 
 private:
+    /// `done` counts the bits that are in order already.
+    void pass_on_processor(Queue& queue, const Buffer<cl_ulong>& keys, const Buffer<cl_ulong>& moved, cl_int done);
+    void pass_on_gpu(Queue& queue, const Buffer<cl_ulong>& keys, const Buffer<cl_ulong>& moved, cl_int done, int bits);
+
     Device& device_;
     std::size_t count_;
     Scan scan_;
@@ -30,6 +34,8 @@ private:
     Kernel count_digits_;
     Kernel count_notes_;
     Kernel move_;
+    Buffer<cl_uint> totals_;
+    Kernel scan_rows_;
 };
 
 } // namespace ridgeline
