@@ -14,7 +14,7 @@ public:
         task.resolve("steps", static_cast<double>(steps_));
     }
 
-    /// GROUPS is the number of work-groups for each compute unit.
+    /// GROUPS is the number of work-groups for each compute unit. A team's block is two units down and ACROSS across.
     Axes axes() const override {
         Axis instruction{"INSTRUCTION", {}};
         if (unit_.by_warpgroups)
@@ -24,7 +24,9 @@ public:
         Axis groups{"GROUPS", {2, 1, 4}};
         if (const QString chosen = device_.task().text("groups"); chosen != "auto")
             groups.values = {chosen};
-        return {instruction, groups};
+        if (unit_.by_warpgroups)
+            return {instruction, groups};
+        return {instruction, groups, {"ACROSS", {2, 4}}};
     }
 
     void build(const Variant& variant) override {
@@ -32,10 +34,11 @@ public:
         constexpr std::size_t widest_step = 256;
         const QString instruction = variant.text("INSTRUCTION");
         const bool wide = instruction.startsWith("wgmma");
+        const std::size_t across = variant.has("ACROSS") ? variant.count("ACROSS") : 2;
         group_ = teams * unit_.team;
         groups_ = variant.count("GROUPS") * device_.info().compute_units;
         pair_ = wide ? StepPair{unit_.type, MatrixUnit::warpgroup_rows, widest_step, unit_.depth()}
-                     : StepPair{unit_.type, 2 * unit_.rows, 2 * unit_.columns, unit_.depth()};
+                     : StepPair{unit_.type, 2 * unit_.rows, across * unit_.columns, unit_.depth()};
         kernel_ = device_.kernel(wide ? "matrix/warpgroups.cl" : "matrix/teams.cl",
                                  wide ? "repeat_in_warpgroups" : "repeat_in_teams",
                                  unit_.defines() + Defines{{"TILE_ROWS", pair_.rows},
