@@ -38,25 +38,28 @@ public:
         Axes axes{
             strip_axis(width),
             {"SWEEP", rows < 2048 ? divisors(height, {2, 3, 1, 4, 0}) : divisors(height, {8, 7, 6, 5, 4, 3, 1, 0})}};
-        if (width == height && width <= (ptx_ ? 640 : 32))
-            axes.push_back({"RESIDENT", divisors(height, {0, 4, 3, 2})});
+        if (width == height && width <= (ptx_ ? 720 : 32))
+            axes.push_back(resident_axis());
         column_.add_axis(axes);
         row_.add_axis(axes);
         return axes;
     }
 
     void build(const Variant& variant) override {
-        const Defines column_plan = column_.choose(variant);
+        resident_ = variant.has("RESIDENT") ? variant.count("RESIDENT") : 0;
+        // More than four lines leave a work-item enough registers only if there are few.
+        const Defines column_plan = resident_ > 4 ? column_.choose_fewest_items() : column_.choose(variant);
         if (std::exchange(masked_for_, column_.held()) != column_.held())
             arrays_.mask = device_.upload(column_bits(problem_.mask, width, column_));
-        resident_ = variant.has("RESIDENT") ? variant.count("RESIDENT") : 0;
         if (resident_ > 0) {
-            if (resident_ + 2 > column_.most_lines_in_a_group())
+            lanes_ = ptx_ ? divide_up(column_.items(), 32) * 32 : column_.items();
+            if (resident_ + 2 > column_.most_lines_in_a_group() || (resident_ + 2) * lanes_ > 1024)
                 throw Unsupported("that many lines do not fit a work-group");
-            const Defines defines = column_plan + Defines{{"LINES", resident_}, {"PTX", ptx_}};
+            const Defines defines = column_plan + Defines{{"LINES", resident_}, {"LANES", lanes_}, {"PTX", ptx_}};
             clear_tasks_ = device_.kernel("mri-tv/resident.cl", "clear_tasks", defines);
             iterate_ = device_.kernel("mri-tv/resident.cl", "iterate", defines);
-            column_.require_fit({iterate_}, resident_ + 2);
+            if (iterate_.largest_group < (resident_ + 2) * lanes_)
+                throw Unsupported("that many lines need more registers than a work-group has");
             return;
         }
         columns_ = variant.count("COLUMNS");
@@ -89,6 +92,18 @@ public:
     }
 
 private:
+    /// Groups that share a compute unit take twice as long, so where four lines each would need that, more are offered.
+    Axis resident_axis() const {
+        const auto one_round = [&](std::size_t lines) {
+            return height % lines == 0 && std::cmp_less_equal(height / lines, device_.info().compute_units);
+        };
+        Axis axis{"RESIDENT", height <= 512 ? divisors(height, {0, 4, 3, 2}) : divisors(height, {0, 4})};
+        for (const std::size_t lines : {5, 6, 7})
+            if (ptx_ && !one_round(4) && one_round(lines))
+                axis.values.emplace_back(lines);
+        return axis;
+    }
+
     void enqueue_step(Queue& queue, StepPlace place) override {
         if (sweep_ == 0 || place.first) {
             queue.stage("shrink-rows", shrink_rows_, row_.lines(rows), arrays_.image, arrays_.bregman, roots_,
@@ -108,7 +123,7 @@ private:
     void enqueue_resident(Queue& queue, cl_uint first, cl_uint end) {
         const std::size_t units = std::max(device_.info().compute_units, 1);
         const std::size_t groups = ptx_ ? std::min(rows / resident_, 2 * units) : 1;
-        const Range::Extent group{column_.items(), resident_ + 2};
+        const Range::Extent group{lanes_, resident_ + 2};
         const Buffer<cl_float4> even = first % 2 == 0 ? arrays_.bregman : arrays_.next_bregman;
         const Buffer<cl_float4> odd = first % 2 == 0 ? arrays_.next_bregman : arrays_.bregman;
         queue.stage("iterate", clear_tasks_, {1, 1}, tasks_);
@@ -132,6 +147,7 @@ private:
     std::size_t columns_ = 1;
     std::size_t sweep_ = 0;
     std::size_t resident_ = 0;
+    std::size_t lanes_ = 0; ///< the work-items of a resident line
     Kernel sweep_rows_;
     Kernel shrink_rows_;
     Kernel solve_columns_;

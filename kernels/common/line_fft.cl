@@ -23,9 +23,12 @@
 #define LINE_EXCHANGE(length) local float2 exchange[SPREAD(length)]
 #endif
 
-// A work-group that holds several lines may have a barrier for each.
+// A work-group that holds several lines may have a barrier for each, and spare work-items that repeat another's work.
 #ifndef LINE_BARRIER
 #define LINE_BARRIER() barrier(CLK_LOCAL_MEM_FENCE)
+#endif
+#ifndef LINE_ITEM
+#define LINE_ITEM get_local_id(0)
 #endif
 
 // For a kernel whose work-group is one line of the plan.
@@ -62,8 +65,9 @@ INLINE uint exchanged_place(uint index, uint length, uint span, uint radix) {
             roots[(span)*radix < length ? bin * (length / (span) / radix) : item + round * (length / held)];           \
     }
 
+// Without a first value, the inputs of an idle round would take up registers from the start of the kernel.
 #define LINE_PASS(length, held, pass, radix, span, earlier_radix)                                                      \
-    float2 inputs[LINE_ROUNDS(held, radix)][radix];                                                                    \
+    float2 inputs[LINE_ROUNDS(held, radix)][radix] = {0};                                                              \
     UNROLLED(round, LINE_ROUNDS(held, radix)) {                                                                        \
         if (!lies_below(item, round, length / held, length / radix))                                                   \
             continue;                                                                                                  \
@@ -100,7 +104,7 @@ INLINE uint exchanged_place(uint index, uint length, uint span, uint radix) {
 
 #define EACH_LINE_PASS(STEP, length, held, count, a, b, c, d, e)                                                       \
     enum { passes = count };                                                                                           \
-    const uint item = get_local_id(0);                                                                                 \
+    const uint item = LINE_ITEM;                                                                                       \
     { STEP(length, held, 0, a, 1, 1) }                                                                                 \
     if (passes > 1) {                                                                                                  \
         STEP(length, held, 1, b, a, a)                                                                                 \

@@ -6,7 +6,7 @@
 // of groups that are running, so no order of scheduling can make them wait for ever. OpenCL 1.2 has no fence between
 // groups; without PTX, there must be only one.
 //
-// A phase hands its lines on transposed, as [strip of LINES places][line][place], so it writes whole memory sectors.
+// A phase hands its lines on transposed, as [strip of STRIP places][line][place], so it writes whole memory sectors.
 // `mask`, `measured` and `target` are as in fused.cl.
 
 #include "common/vendor.cl"
@@ -15,12 +15,15 @@
 #define ITEMS COLUMN_ITEMS
 #define HELD COLUMN_HELD
 
-// Where a line has whole warps, it has a barrier of its own, and leaves out the transforms that it does not need.
-#define APART (PTX && ITEMS % 32 == 0)
-#if APART && ITEMS == 32
+// With PTX, a line has LANES work-items, which are whole warps; those past ITEMS repeat the last one's work. It then
+// has a barrier of its own, and leaves out the transforms that it does not need.
+#if LANES > ITEMS
+#define LINE_ITEM min((uint)get_local_id(0), ITEMS - 1U)
+#endif
+#if PTX && LANES == 32
 #define LINE_BARRIER() TEAM_BARRIER()
-#elif APART
-#define LINE_BARRIER() PART_BARRIER(get_local_id(1), ITEMS)
+#elif PTX
+#define LINE_BARRIER() PART_BARRIER(get_local_id(1), LANES)
 #endif
 
 #include "common/line_fft.cl"
@@ -28,8 +31,11 @@
 
 LINE_FFT(line_fft, COLUMN)
 
+// Such a group has no registers to keep the twiddles' powers in from one task to the next.
+#define CROWDED (LANES * (LINES + 2) > 384)
 #define PIXELS (SIDE * SIDE)
-#define HANDED(line, place) (((place) / LINES * SIDE + (line)) * LINES + (place) % LINES)
+#define STRIP (LINES > 4 && SIDE % 4 == 0 ? 4 : LINES)
+#define HANDED(line, place) (((place) / STRIP * SIDE + (line)) * STRIP + (place) % STRIP)
 
 // The two counters lie in different lines of the cache.
 typedef struct {
@@ -42,7 +48,7 @@ typedef struct {
 INLINE void show_lines(const float2* values, local float2* exchange) {
     LINE_BARRIER();
     UNROLLED(part, HELD) {
-        exchange[get_local_id(0) + part * ITEMS] = values[part];
+        exchange[LINE_ITEM + part * ITEMS] = values[part];
     }
     barrier(CLK_LOCAL_MEM_FENCE);
 }
@@ -52,11 +58,11 @@ INLINE void show_lines(const float2* values, local float2* exchange) {
 INLINE void shrink_lines(float2* values, const float4* bregman, global float4* next_bregman, float threshold,
                          float gamma2, local float2* exchange) {
     const uint line = get_local_id(1);
-    float2 t_across[HELD];
-    float2 t_down[HELD];
+    float2 t_across[HELD] = {0};
+    float2 t_down[HELD] = {0};
     show_lines(values, exchange);
     UNROLLED(part, HELD) {
-        const uint x = get_local_id(0) + part * ITEMS;
+        const uint x = LINE_ITEM + part * ITEMS;
         if (line > LINES)
             continue;
         const float2 here = conjugate(values[part]);
@@ -72,12 +78,12 @@ INLINE void shrink_lines(float2* values, const float4* bregman, global float4* n
     barrier(CLK_LOCAL_MEM_FENCE);
     show_lines(t_across, exchange);
     UNROLLED(part, HELD) {
-        values[part] += exchange[(get_local_id(0) + part * ITEMS + SIDE - 1) % SIDE];
+        values[part] += exchange[(LINE_ITEM + part * ITEMS + SIDE - 1) % SIDE];
     }
     show_lines(t_down, exchange);
     local const float2* above = line > 0 ? exchange - SPREAD(SIDE) : exchange;
     UNROLLED(part, HELD) {
-        values[part] += above[get_local_id(0) + part * ITEMS];
+        values[part] += above[LINE_ITEM + part * ITEMS];
     }
     barrier(CLK_LOCAL_MEM_FENCE);
 }
@@ -89,7 +95,7 @@ kernel void clear_tasks(global Tasks* tasks) {
 
 // Takes the steps from `first` up to `end`, and gives the image. An even step reads
 // `even_bregman` and writes the other. Work-items with the same second index hold one line.
-kernel __attribute__((reqd_work_group_size(ITEMS, LINES + 2, 1))) void
+kernel __attribute__((reqd_work_group_size(LANES, LINES + 2, 1))) void
 iterate(global Tasks* tasks, global float2* solved, global float2* source, global float4* even_bregman,
         global float4* odd_bregman, global float2* target, global float2* image, global const uchar* restrict mask,
         global const float* restrict laplacian, global const float2* restrict roots,
@@ -97,13 +103,14 @@ iterate(global Tasks* tasks, global float2* solved, global float2* source, globa
         float threshold, float gamma2, float unitary) {
     local float2 exchanges[(LINES + 2) * SPREAD(SIDE)];
     local uint next_task;
-    const uint item = get_local_id(0);
+    const uint item = LINE_ITEM;
     const uint line = get_local_id(1);
-    const bool leads = item == 0 && line == 0;
+    const bool leads = get_local_id(0) == 0 && line == 0;
     const bool owned = line > 0 && line <= LINES;
     local float2* exchange = exchanges + line * SPREAD(SIDE);
     Twiddles twiddles;
-    line_fft_twiddles(&twiddles, roots);
+    if (!CROWDED)
+        line_fft_twiddles(&twiddles, roots);
     const uint tasks_a_phase = coils * (SIDE / LINES);
     const uint last_phase = 2 * (end - first);
     float damping[HELD];
@@ -130,13 +137,15 @@ iterate(global Tasks* tasks, global float2* solved, global float2* source, globa
         const bool ends_round = (step + 1) % inner == 0;
         const uint sampled = held_bits(mask, start / HELD + item, HELD);
         const float across = laplacian[place];
+        if (CROWDED) // the offset is 0, but keeps the compiler from moving this out of the loop
+            line_fft_twiddles(&twiddles, roots + task / 0x80000000U);
         if (leads) {
             await_count(&tasks->ended, phase * tasks_a_phase);
             drawn = atomic_inc(&tasks->drawn);
         }
         barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 
-        float2 values[HELD];
+        float2 values[HELD] = {0};
         if (phase % 2 == 0) {
             global const float4* old_bregman = (step % 2 == 0 ? even_bregman : odd_bregman) + start;
             float4 bregman[HELD];
@@ -155,7 +164,7 @@ iterate(global Tasks* tasks, global float2* solved, global float2* source, globa
                 shrink_lines(values, bregman, (step % 2 == 0 ? odd_bregman : even_bregman) + start, threshold, gamma2,
                              exchange);
             }
-        } else if (owned || !APART) {
+        } else if (owned || !PTX) {
             float2 wanted[HELD];
             UNROLLED(part, HELD) {
                 values[part] = owned ? source[plane + HANDED(item + part * ITEMS, place)] : (float2)0;
@@ -177,7 +186,7 @@ iterate(global Tasks* tasks, global float2* solved, global float2* source, globa
                 values[part] = unitary * conjugate(values[part]);
             }
         }
-        if (owned || !APART)
+        if (owned || !PTX)
             line_fft_with(values, &twiddles, exchange);
         if (owned && phase < last_phase) {
             global float2* handed = (phase % 2 == 0 ? source : solved) + plane;

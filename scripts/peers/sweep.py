@@ -14,7 +14,7 @@ Size = tuple[int, int]
 MOST = 1.5
 COLUMNS = ("work", "size", "transforms", "ns a pixel", "over its best neighbour", "verdict")
 CASES = {"fft-filter": "filter", "mri-tv": "bregman", "mri-sense": "fista", "dfi": "slices"}
-MRI_SIZES = "256,280,320,360,384,448,512,560,640"
+MRI_SIZES = "256,280,320,360,384,448,512,560,640,720,768"
 SIZES = {
     "fft-filter": "1920x1080,1792,2048,2560x2160,3000,4000x3000,4096,4480",
     "mri-tv": MRI_SIZES,

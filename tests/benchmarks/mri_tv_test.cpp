@@ -209,6 +209,23 @@ private slots:
                 .passed()); // 6 steps at 3e-5
     }
 
+    // One thread takes the groups in turn, so the first draws every task, and needs no fence.
+    void resident_lines_are_padded_to_whole_warps() {
+        ONLY_AS_SLOW_TEST();
+        const QString input = scratch_.write("in.npy", Block(10, 10).kspace());
+        const QString flags = "--set inner=3 --set outer=2";
+        Environment environment = with_fault("hopper,twins,refuse:LINES=2,idle:solve_columns");
+        environment.insert("POCL_MAX_PTHREAD_COUNT", "1");
+        Program resident = process(input, flags, "resident.npy", environment);
+        VERIFY_STATUS(resident, 0);
+        VERIFY_CONTAINS(resident.output(), "RESIDENT=5");
+        Program host = process(input, flags + " --device host");
+        VERIFY_STATUS(host, 0);
+        QVERIFY(
+            compare(read_stack(scratch_.path("resident.npy")).values, read_stack(scratch_.path("out.npy")).values, 7e-5)
+                .passed()); // 6 steps at 3e-5
+    }
+
     void is_wrong_when_a_fused_kernel_is_skipped() {
         const QString input = scratch_.write("in.npy", Block(16, 8).kspace());
         for (const QString kernel :

@@ -52,6 +52,15 @@ void LineFft::add_axis(Axes& axes) const {
 Defines LineFft::choose(const Variant& variant) {
     if (plans_.size() > 1)
         chosen_ = std::ranges::find(plans_, variant.count(name_ + "_HELD"), &LinePlan::held) - plans_.begin();
+    return chosen_defines();
+}
+
+Defines LineFft::choose_fewest_items() {
+    chosen_ = std::ranges::max_element(plans_, {}, &LinePlan::held) - plans_.begin();
+    return chosen_defines();
+}
+
+Defines LineFft::chosen_defines() const {
     const Defines defines = line_defines(name_, plans_.at(chosen_));
     return lines_in_local_memory_ == 0 ? defines + Defines{{"PTX", 1}, {"SM_90A", 1}} : defines;
 }

@@ -22,6 +22,7 @@ public:
 
     /// Takes the variant's plan, and gives the macros for a kernel that uses it.
     Defines choose(const Variant& variant);
+    Defines choose_fewest_items();
 
     /// Throws Unsupported when a kernel's own limit is less than that many lines.
     void require_fit(std::initializer_list<Kernel> kernels, std::size_t lines = 1) const;
@@ -37,6 +38,8 @@ public:
     Range lines(std::size_t count) const { return {count * items(), items()}; }
 
 private:
+    Defines chosen_defines() const;
+
     QString name_;
     std::size_t most_items_;
     std::size_t lines_in_local_memory_;
