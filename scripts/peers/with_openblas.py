@@ -22,8 +22,9 @@ def compare(product: Product, blas: ctypes.CDLL, kind: str) -> Comparison:
     c = np.zeros_like(a)
     operands = (real(1), a.ctypes, size, b.ctypes, size, real(0), c.ctypes, size)
     ms = median_ms(partial(gemm, ROW_MAJOR, AS_STORED, AS_STORED, size, size, size, *operands))
-    blas.openblas_get_config.restype = ctypes.c_char_p
-    return matrices.beside(score, " ".join(blas.openblas_get_config().decode().split()[:2]), ms, c)
+    blas.openblas_get_config.restype = blas.openblas_get_corename.restype = ctypes.c_char_p
+    release = " ".join(blas.openblas_get_config().decode().split()[:2])
+    return matrices.beside(score, f"{release} for {blas.openblas_get_corename().decode()}", ms, c)
 
 
 def trials(product: Product) -> Iterator[Trial]:
