@@ -93,8 +93,11 @@ ridgeline_add_test(benchmarks/dfi_instruments PkgConfig::HDF5)
 ridgeline_add_test(benchmarks/dfi_raw PkgConfig::HDF5)
 ridgeline_add_test(benchmarks/dfi_rings)
 ridgeline_add_test(benchmarks/mri_tv)
-ridgeline_register_slow_test(benchmarks-mri_tv-resident test-benchmarks-mri_tv resident_steps_match_the_host)
-ridgeline_register_slow_test(benchmarks-mri_tv-padded test-benchmarks-mri_tv resident_lines_are_padded_to_whole_warps)
+ridgeline_add_test(benchmarks/mri_tv_kernels)
+ridgeline_register_slow_test(benchmarks-mri_tv-resident test-benchmarks-mri_tv_kernels
+    resident_steps_match_the_host)
+ridgeline_register_slow_test(benchmarks-mri_tv-padded test-benchmarks-mri_tv_kernels
+    resident_lines_are_padded_to_whole_warps)
 ridgeline_add_test(benchmarks/mri_sense)
 target_sources(test-benchmarks-mri_sense PRIVATE ../benchmarks/mri-sense/reference.cpp)
 if(TARGET ridgeline-mpi)

@@ -3,8 +3,7 @@
 #include "app/runner/plan.h"
 #include "app/runner/runner.h"
 #include "sdk/check.h"
-#include "sdk/random.h"
-#include "tests/support/arrays.h"
+#include "tests/support/block_scan.h"
 #include "tests/support/program.h"
 #include "tests/support/scratch.h"
 
@@ -13,73 +12,10 @@
 #include <QSignalSpy>
 #include <QTest>
 
-#include <numbers>
-
 using namespace ridgeline;
 using namespace ridgeline::test;
 
 namespace {
-
-/// A block off the middle, seen by coils of unequal gain, and sampled at random but for the lowest frequencies.
-struct Block {
-    Block(int row_count, int column_count, std::vector<double> coil_gains = {1})
-        : rows(row_count), columns(column_count), gains(std::move(coil_gains)) {
-        Random random(3);
-        for (int index = 0; index < rows * columns; ++index) {
-            const bool low = std::abs(index / columns - rows / 2) < 2 && std::abs(index % columns - columns / 2) < 2;
-            mask.push_back(low || random.uniform(0, 1) < 0.5 ? 1 : 0);
-        }
-    }
-
-    bool inside(int index) const {
-        return index / columns >= 2 && index / columns < 8 && index % columns >= 5 && index % columns < 10;
-    }
-
-    std::vector<double> magnitude() const {
-        std::vector<double> image(mask.size());
-        for (int index = 0; index < rows * columns; ++index)
-            for (const double gain : gains)
-                image[index] = std::hypot(image[index], inside(index) ? gain : 0);
-        return image;
-    }
-
-    /// The centred unitary transform, by summing.
-    std::complex<double> sample(int bin) const {
-        const auto turns = [](int frequency, int place, int length) {
-            const int middle = length / 2;
-            return static_cast<double>((frequency - middle) * (place - middle)) / length;
-        };
-        std::complex<double> sum;
-        for (int index = 0; index < rows * columns; ++index)
-            if (inside(index))
-                sum += std::polar(1.0, 1 - 2 * std::numbers::pi *
-                                               (turns(bin / columns, index / columns, rows) +
-                                                turns(bin % columns, index % columns, columns)));
-        return sum / std::sqrt(rows * columns);
-    }
-
-    /// `elsewhere` stands where nothing was sampled.
-    QByteArray kspace(float elsewhere = 0) const {
-        std::vector<float> parts;
-        for (const double gain : gains) {
-            for (int bin = 0; bin < rows * columns; ++bin) {
-                const std::complex<float> value(mask[bin] != 0 ? gain * sample(bin) : elsewhere);
-                parts.insert(parts.end(), {value.real(), value.imag()});
-            }
-        }
-        return npy_array("<c8", QString("%1, %2, %3").arg(gains.size()).arg(rows).arg(columns).toLatin1(),
-                         little_endian(parts));
-    }
-
-    Stack mask_stack() const {
-        return {{1, static_cast<std::size_t>(rows), static_cast<std::size_t>(columns), true}, mask};
-    }
-
-    int rows;
-    int columns;
-    std::vector<double> gains;
-    std::vector<float> mask;
-};
 
 /// So sparse a gradient is recovered exactly in the limit, which leaves the rounding of 1000 steps at 3e-5 each.
 constexpr const char* to_convergence = " --set inner=20 --set outer=50 ";
@@ -141,103 +77,6 @@ private slots:
         QCOMPARE_LT(error_from(block, "out.tif"), recovery_tolerance);
     }
 
-    // Between them the sides end on each radix, after each number of passes.
-    void fused_steps_match_the_host_data() {
-        QTest::addColumn<int>("rows");
-        QTest::addColumn<int>("columns");
-        QTest::addColumn<QString>("type");
-        QTest::addColumn<bool>("oclgrind");
-        QTest::newRow("a GPU, shortest by longest") << 8 << 2048 << "gpu" << true;
-        QTest::newRow("a GPU, radix 8 by radix 2") << 512 << 16 << "gpu" << true;
-        QTest::newRow("a GPU, radix 4 by radix 2") << 32 << 128 << "gpu" << true;
-        QTest::newRow("a GPU, odd sides") << 15 << 21 << "gpu" << true;
-        QTest::newRow("a GPU, a large prime") << 46 << 12 << "gpu" << true;
-        QTest::newRow("a GPU, two bytes of mask, and a band that is cut off") << 143 << 6 << "gpu" << true;
-        QTest::newRow("a CPU, one row to a band") << 8 << 4096 << "cpu" << false;
-        QTest::newRow("a CPU, one strip") << 512 << 8 << "cpu" << false;
-        QTest::newRow("a CPU, under Oclgrind") << 32 << 16 << "cpu" << true;
-        QTest::newRow("a CPU, padded both ways, under Oclgrind") << 15 << 42 << "cpu" << true;
-        QTest::newRow("a CPU, two rows of padding") << 14 << 3 * 3 * 5 * 7 << "cpu" << false;
-        QTest::newRow("a CPU, the largest prime") << 251 << 2 * 11 << "cpu" << false;
-        QTest::newRow("a CPU, odd factors before several twos") << 3 * 32 << 7 * 7 * 16 << "cpu" << false;
-    }
-    void fused_steps_match_the_host() {
-        QFETCH(int, rows);
-        QFETCH(int, columns);
-        QFETCH(QString, type);
-        QFETCH(bool, oclgrind);
-        const bool slow = oclgrind && rows * columns > 4096;
-        const Block block(rows, columns, slow ? std::vector{1.0} : std::vector{1.0, 3.0});
-        const QString input = scratch_.write("in.npy", block.kspace());
-        const QString flags = slow ? "--set inner=1 --set outer=2" : "--set inner=2 --set outer=2";
-        Environment environment = oclgrind ? with_oclgrind() : Environment();
-        environment.insert(with_fault(type));
-        Program fused = process(input, flags, "fused.npy", environment);
-        VERIFY_STATUS(fused, 0);
-        QCOMPARE(fused.errors(), "");
-        QCOMPARE(parse_pairs(fused.output(), '\n')["fft"], "fused");
-        Program host = process(input, flags + " --device host");
-        VERIFY_STATUS(host, 0);
-        QVERIFY(
-            compare(read_stack(scratch_.path("fused.npy")).values, read_stack(scratch_.path("out.npy")).values, 6e-5)
-                .passed()); // 4 steps at 3e-5
-    }
-
-    // With the other variants broken, tuning has only the resident one left. The check runs it in pieces that start
-    // at even and at odd steps.
-    void resident_steps_match_the_host_data() {
-        QTest::addColumn<int>("side");
-        QTest::newRow("a power of two") << 16;
-        QTest::newRow("mixed radices") << 18;
-    }
-    void resident_steps_match_the_host() {
-        ONLY_AS_SLOW_TEST();
-        QFETCH(int, side);
-        const QString input = scratch_.write("in.npy", Block(side, side, {1.0, 3.0}).kspace());
-        const QString flags = "--set inner=3 --set outer=2";
-        Environment environment = with_oclgrind();
-        environment.insert(with_fault("gpu,idle:solve_columns"));
-        Program resident = process(input, flags, "resident.npy", environment);
-        VERIFY_STATUS(resident, 0);
-        VERIFY_CONTAINS(resident.errors(), "RESIDENT=0 SWEEP=2 (wrong)");
-        QVERIFY2(!resident.errors().contains(QRegularExpression("RESIDENT=[234]|driver:")),
-                 qPrintable(resident.errors()));
-        Program host = process(input, flags + " --device host");
-        VERIFY_STATUS(host, 0);
-        QVERIFY(
-            compare(read_stack(scratch_.path("resident.npy")).values, read_stack(scratch_.path("out.npy")).values, 7e-5)
-                .passed()); // 6 steps at 3e-5
-    }
-
-    // One thread takes the groups in turn, so the first draws every task, and needs no fence.
-    void resident_lines_are_padded_to_whole_warps() {
-        ONLY_AS_SLOW_TEST();
-        const QString input = scratch_.write("in.npy", Block(10, 10).kspace());
-        const QString flags = "--set inner=3 --set outer=2";
-        Environment environment = with_fault("hopper,twins,refuse:LINES=2,idle:solve_columns");
-        environment.insert("POCL_MAX_PTHREAD_COUNT", "1");
-        Program resident = process(input, flags, "resident.npy", environment);
-        VERIFY_STATUS(resident, 0);
-        VERIFY_CONTAINS(resident.output(), "RESIDENT=5");
-        Program host = process(input, flags + " --device host");
-        VERIFY_STATUS(host, 0);
-        QVERIFY(
-            compare(read_stack(scratch_.path("resident.npy")).values, read_stack(scratch_.path("out.npy")).values, 7e-5)
-                .passed()); // 6 steps at 3e-5
-    }
-
-    void is_wrong_when_a_fused_kernel_is_skipped() {
-        const QString input = scratch_.write("in.npy", Block(16, 8).kspace());
-        for (const QString kernel :
-             {"sweep_lanes", "solve_lanes", "invert_lanes", "shrink_rows", "solve_columns", "invert_rows"}) {
-            Environment environment = kernel.endsWith("lanes") ? Environment() : with_oclgrind();
-            environment.insert(with_fault((kernel.endsWith("lanes") ? "cpu,skip:" : "gpu,skip:") + kernel));
-            Program run = process(input, "--set inner=2 --set outer=1", "out.npy", environment);
-            VERIFY_STATUS(run, 1);
-            VERIFY_CONTAINS(run.errors(), ": wrong: ");
-        }
-    }
-
     void rounding_that_the_settings_magnify_is_no_fault_of_the_device() {
         const QString run = "mri-tv --set size=64 --set gamma1=0.001 --set inner=300";
         Program healthy = quick_run(run);
@@ -253,15 +92,6 @@ private slots:
                      "gamma2=0.000001", "--set", "mask=" + scratch_.write("mask.npy", mask)});
         VERIFY_STATUS(run, 2);
         VERIFY_CONTAINS(run.errors(), "raise gamma1 or gamma2");
-    }
-
-    void refuses_to_fuse_other_sizes() {
-        for (const auto& [type, size, cause] :
-             {std::tuple("gpu", "37", "no prime factor above 31"), {"cpu", "257", "no prime factor above 251"}}) {
-            Program run = quick_run(QString("mri-tv --set fft=fused --set size=") + size, with_fault(type));
-            QCOMPARE(run.rows().at(0)["status"], "unsupported");
-            VERIFY_CONTAINS(run.rows().at(0)["message"], cause);
-        }
     }
 
     void shows_the_phantom_converging_from_18_to_42_db() {
