@@ -60,7 +60,8 @@ private slots:
         Environment environment = with_oclgrind();
         environment.insert(with_fault("cpu"));
         environment["OCLGRIND_INST_COUNTS"] = "1";
-        const QRegularExpression calls(R"((\d+) - call _Z3fma)");
+        // The last launch is of the variant that was scored, and tuning may choose any of these forms.
+        const QRegularExpression calls(R"((\d+) - call (?:_Z3fma|_Z3mad|llvm\.fmuladd))");
         for (const int steps : {64, 192}) {
             Program run(QProcess::splitCommand(QString("run flops --case fp32 --no-roof --preset quick --json - --set "
                                                        "width=4 --set lanes=8 --set steps=%1")
@@ -68,7 +69,10 @@ private slots:
                         environment);
             const QJsonValue row = QJsonDocument::fromJson(run.output())["results"][0];
             QVERIFY2(row["flops"].toDouble() > 0, qPrintable(run.errors()));
-            QCOMPARE(calls.match(run.errors()).captured(1).toDouble() * 4 * 2, row["flops"].toDouble());
+            double executed = 0;
+            for (const QRegularExpressionMatch& launch : calls.globalMatch(run.errors()))
+                executed = launch.captured(1).toDouble();
+            QCOMPARE(executed * 4 * 2, row["flops"].toDouble());
         }
     }
 
