@@ -1,5 +1,7 @@
 #include "reference.h"
 
+#include "sdk/base/shares.h"
+
 namespace ridgeline::convolution {
 namespace {
 
@@ -51,27 +53,28 @@ void convolve_on_host(const Image& image, const Weights& weights, std::span<floa
 }
 
 Check check_convolution(const Image& image, const Weights& weights, std::span<const float> result) {
-    // Each addition rounds once, and the weights and the products a few times more.
-    Check check{0, static_cast<double>(weights.taps() + 8) * 0x1p-24};
-    if (!std::ranges::all_of(result, [](float value) { return std::isfinite(value); }))
-        return {.tolerance = check.tolerance};
-
     constexpr std::size_t affordable_terms = 20'000'000;
     const std::size_t spacing =
         std::min(result.size() * weights.taps() / affordable_terms, std::min(image.width, image.height) - 1) | 1U;
-    for (std::size_t row = 0; row < image.channels * image.height; ++row) {
+    std::vector<double> errors(image.channels * image.height, std::numeric_limits<double>::infinity());
+    for_each_at_once(errors.size(), [&](std::size_t row) {
+        const std::span<const float> got = result.subspan(row * image.width, image.width);
+        if (!std::ranges::all_of(got, [](float value) { return std::isfinite(value); }))
+            return;
         const std::size_t y = row % image.height;
+        double worst = 0;
         const auto visit = [&](std::size_t x) {
-            check.error = std::max(check.error,
-                                   error_at(image, row / image.height, weights, x, y, result[row * image.width + x]));
+            worst = std::max(worst, error_at(image, row / image.height, weights, x, y, got[x]));
         };
         const std::size_t step = y == 0 || y + 1 == image.height ? 1 : spacing;
         for (std::size_t x = row % step; x < image.width; x += step)
             visit(x);
         visit(0);
         visit(image.width - 1);
-    }
-    return check;
+        errors[row] = worst;
+    });
+    // Each addition rounds once, and the weights and the products a few times more.
+    return {std::ranges::max(errors), static_cast<double>(weights.taps() + 8) * 0x1p-24};
 }
 
 } // namespace ridgeline::convolution

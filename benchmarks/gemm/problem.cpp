@@ -1,6 +1,7 @@
 #include "problem.h"
 
 #include "sdk/base/error.h"
+#include "sdk/base/shares.h"
 #include "sdk/base/units.h"
 #include "sdk/base/vendors.h"
 
@@ -35,11 +36,13 @@ Buffer<std::byte> upload_matrix(Device& device, const MatrixType& type, std::siz
     for (std::size_t top = 0; top < rows; top += piece.size() / row_bytes) {
         const std::size_t height = std::min(rows - top, piece_bytes / row_bytes);
         piece.resize(height * row_bytes);
-        device.task().timed("generate", [&, own = type] { // a copy, which the stores cannot alias
-            std::byte* target = piece.data();
-            for (std::size_t row = top; row < top + height; ++row)
+        device.task().timed("generate", [&] {
+            for_each_at_once(height, [&](std::size_t row) {
+                const MatrixType own = type; // a copy, which the stores cannot alias
+                std::byte* target = &piece[row * row_bytes];
                 for (std::size_t column = 0; column < columns; ++column, target += own.bytes)
-                    own.encode(value_at(row, column), target);
+                    own.encode(value_at(top + row, column), target);
+            });
         });
         matrix.write(piece, top * row_bytes);
     }

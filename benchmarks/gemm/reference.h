@@ -20,6 +20,9 @@ public:
 
 private:
     template <class Sum>
+    bool is_right(std::size_t row, std::span<const Sum> sums) const;
+
+    template <class Sum>
     Check check_sums(const Reader& read) const;
 
     Problem problem_;

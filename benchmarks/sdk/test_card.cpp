@@ -2,6 +2,7 @@
 
 #include "sdk/base/error.h"
 #include "sdk/base/random.h"
+#include "sdk/base/shares.h"
 
 #include <array>
 #include <cmath>
@@ -51,14 +52,15 @@ Image test_card(std::size_t width, std::size_t height, std::size_t channels) {
         throw Unsupported(failure.message());
     }
     image.white = 255;
-    Random random(1);
     const auto place = [](std::size_t index, std::size_t length) {
         return static_cast<float>(2 * index + 1) / static_cast<float>(length) - 1;
     };
     std::vector<float> columns(width);
     for (std::size_t x = 0; x < width; ++x)
         columns[x] = place(x, width);
-    for (std::size_t y = 0; y < height; ++y) {
+    for_each_at_once(height, [&](std::size_t y) {
+        Random random(1);
+        random.skip(y * width);
         const float down = place(y, height);
         for (std::size_t x = 0; x < width; ++x) {
             const auto [red, green, blue] = card_colour(columns[x], down);
@@ -70,7 +72,7 @@ Image test_card(std::size_t width, std::size_t height, std::size_t channels) {
                 image.values[(channel * height + y) * width + x] =
                     pixel.at(channel) + static_cast<float>(static_cast<std::int16_t>(grain)) * (4.0F / 32768);
         }
-    }
+    });
     return image;
 }
 

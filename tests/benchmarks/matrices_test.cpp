@@ -126,7 +126,7 @@ private slots:
     }
 
     void gemm_checks_the_last_piece_of_a_large_product() {
-        const gemm::Problem problem{MatrixType::named("fp32"), 1100, 1000, 1};
+        const gemm::Problem problem{MatrixType::named("fp32"), 4300, 1000, 1};
         const gemm::Reference reference(problem);
         std::vector<float> c = product_of<float>(problem);
         QVERIFY(passes(reference, c));

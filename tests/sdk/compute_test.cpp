@@ -90,6 +90,36 @@ private slots:
         QCOMPARE_GE(qCompress(reinterpret_cast<const uchar*>(words.data()), bytes).size(), bytes);
     }
 
+    void one_stray_word_shows_anywhere_in_long_noise() {
+        Task task({});
+        Device device(info_, context_, task);
+        const Noise noise{7, 0x00ffffffU, 0x3f000000U};
+        std::vector<cl_uint> words((1U << 23U) + 5);
+        noise.fill(words);
+        QVERIFY(compare_words(words, [&](std::size_t index) { return noise(index); }).passed());
+        QVERIFY(compare_words(words, noise).passed());
+        const Buffer<cl_uint> buffer = noise.on_device(device, words.size());
+        QVERIFY(compare_words(buffer, noise).passed());
+
+        double strays = 0;
+        for (const std::size_t index : {0UL, (1UL << 20U) - 1, 1UL << 22U, words.size() - 1}) {
+            words[index] ^= 1U;
+            buffer.write(words);
+            const double share = ++strays / static_cast<double>(words.size());
+            QCOMPARE(compare_words(words, noise).error, share);
+            QCOMPARE(compare_words(buffer, noise).error, share);
+        }
+    }
+
+    void skipping_random_numbers_equals_drawing_them() {
+        Random drawing(5);
+        for (std::uint64_t drawn = 0; drawn < 100; ++drawn) {
+            Random skipping(5);
+            skipping.skip(drawn);
+            QCOMPARE(skipping.bits(), drawing.bits());
+        }
+    }
+
     void a_build_failure_carries_the_drivers_log() {
         VERIFY_CONTAINS(thrown_by<Error>([&] { compile_program(context_, "kernel void k() { undeclared_thing; }"); }),
                         "undeclared_thing");
