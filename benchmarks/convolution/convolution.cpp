@@ -99,7 +99,7 @@ public:
             return {{"RUN", {2}},
                     {"BLOCK", {4}},
                     {"COLUMNS", {2048, 4096, 8192, 1024}},
-                    {"AHEAD", device_.info().takes_ptx() ? std::vector<Defines::Value>{3, 1, 6}
+                    {"AHEAD", device_.info().takes_ptx() ? std::vector<Defines::Value>{2, 3, 4, 1}
                                                          : std::vector<Defines::Value>{1}},
                     device_.groups("GROUP", {128, 256})};
         if (!passes_.back().is_small())
