@@ -35,6 +35,8 @@ Console::~Console() {
 
 void Console::yield_standard_output() {
     output_ = stderr;
+    if (!doubt_.isEmpty())
+        warn(std::exchange(doubt_, {}));
 }
 
 // Colours travel as Unicode noncharacters, and become escape codes once the line is free of any others.

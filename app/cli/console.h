@@ -20,6 +20,9 @@ public:
     /// Sends `print` to standard error, when standard output carries CSV or JSON.
     void yield_standard_output();
 
+    /// A warning to give if standard output is ever yielded.
+    void distrust_standard_output(const QString& why) { doubt_ = why; }
+
     /// One line of the command's output.
     void print(const QString& line = {});
 
@@ -46,6 +49,7 @@ private:
     std::FILE* output_ = stdout;
     int failure_ = 0; ///< of the first line that could not be printed
     bool bars_;
+    QString doubt_;
     QString bar_;
     QElapsedTimer drawn_;
 };

@@ -49,6 +49,12 @@ int main(int argc, char** argv) {
     Team team;
     lift_default_binding();
     Console console;
+#ifdef RIDGELINE_PMIX
+    // It holds back the start of a line, and puts that before the rank's next output, even if that is standard error.
+    if (team.leads() && qEnvironmentVariableIsSet("OMPI_COMM_WORLD_RANK"))
+        console.distrust_standard_output(
+            "the mpirun of Open MPI 5 can lose parts of standard output; write the results to a file instead");
+#endif
     const Quit quit = outcome_of([&] {
         const Exit status = take_part(team, console, parse_invocation("ridgeline-mpi", description, argc, argv));
         console.require_printed();

@@ -59,15 +59,16 @@ private slots:
     void score_fails_for_each_device_without_a_total() {
         Rank rank{.environment = with_fault("gpu")};
         rank.environment["POCL_DEVICES"] = "pthread pthread";
-        Program score =
-            launch({rank, rank}, {"score", "--no-history", "--timeout", "0.001", "--name", "night", "--json", "-"});
+        const Scratch scratch;
+        Program score = launch({rank, rank}, {"score", "--no-history", "--timeout", "0.001", "--name", "night",
+                                              "--json", scratch.path("run.json")});
         VERIFY_STATUS(score, 1);
-        const RunRecord record = parse_results("run.json", score.output());
+        const RunRecord record = read_results(scratch.path("run.json"));
         QCOMPARE(record.name, "night");
         QCOMPARE(record.scores.size(), 2U);
         for (std::size_t index = 0; index < record.scores.size(); ++index)
             QVERIFY(record.scores[index].device_id == record.devices.at(index).id && !record.scores[index].total);
-        QCOMPARE(score.errors().count("has no score"), 2);
+        QCOMPARE(score.output().count("has no score"), 2);
     }
 
     void measures_each_device_once_data() {
@@ -85,18 +86,21 @@ private slots:
         QFETCH(int, idle);
         Environment environment = with_fault(fault);
         environment["POCL_DEVICES"] = "pthread pthread";
-        Program run = launch(std::vector<Rank>(ranks, {environment}), small_run("--csv -"));
+        const Scratch scratch;
+        Program run = launch(std::vector<Rank>(ranks, {environment}), small_run("--csv") << scratch.path("run.csv"));
         VERIFY_STATUS(run, 0);
-        QStringList cases = cells_of(run.rows(), {"device_id", "params"});
+        const std::vector<Row> rows = parse_csv(read_file(scratch.path("run.csv")));
+        const QString said = run.output() + run.errors();
+        QStringList cases = cells_of(rows, {"device_id", "params"});
         QCOMPARE(cases.size(), 4);
         QCOMPARE(cases.removeDuplicates(), 0);
-        const QString run_id = run.rows().at(0)["run_id"];
-        QCOMPARE(cells_of(run.rows(), {"run_id", "host", "status"}),
+        const QString run_id = rows.at(0)["run_id"];
+        QCOMPARE(cells_of(rows, {"run_id", "host", "status"}),
                  QStringList(4, run_id + ' ' + QSysInfo::machineHostName() + " ok"));
-        VERIFY_CONTAINS(run.errors(), "2 devices on 1 node: 4 ok");
-        QCOMPARE(run.errors().contains(QString("no device left for %1 of").arg(idle)), idle > 0);
-        QVERIFY2(!('\n' + run.errors()).contains("\nwarning"), qPrintable(run.errors()));
-        QVERIFY2(!run.errors().contains("another Ridgeline process"), qPrintable(run.errors()));
+        VERIFY_CONTAINS(said, "2 devices on 1 node: 4 ok");
+        QCOMPARE(said.contains(QString("no device left for %1 of").arg(idle)), idle > 0);
+        QVERIFY2(!('\n' + said).contains("\nwarning"), qPrintable(said));
+        QVERIFY2(!said.contains("another Ridgeline process"), qPrintable(said));
     }
 
     void charges_each_node_with_its_own_faults() {
@@ -152,13 +156,15 @@ private slots:
     }
 
     void a_device_that_is_not_available_fails_the_job() {
+        const Scratch scratch;
         Program run = launch({{.more_arguments = {"--device", "host"}},
                               {.environment = with_fault("gpu,absent"), .more_arguments = {"--device", "gpu"}}},
-                             small_run("--csv -"));
+                             small_run("--csv") << scratch.path("run.csv"));
         VERIFY_STATUS(run, 1);
-        QCOMPARE(cells_of(run.rows(), {"status"}), (QStringList{"error", "error", "ok", "ok"}));
-        VERIFY_CONTAINS(run.errors(), "the device is not available");
-        VERIFY_CONTAINS(run.errors(), "\nfailed  ");
+        QCOMPARE(cells_of(parse_csv(read_file(scratch.path("run.csv"))), {"status"}),
+                 (QStringList{"error", "error", "ok", "ok"}));
+        VERIFY_CONTAINS(run.output(), "the device is not available");
+        VERIFY_CONTAINS(run.output(), "\nfailed  ");
     }
 
     void a_lost_rank_ends_the_job_and_is_named_data() {
