@@ -36,8 +36,9 @@ private slots:
     void results_go_to_standard_output_with_a_warning_where_the_launcher_damages_it() {
         Program check = launch({node({}, {}, "pthread")}, small_check("-"));
         VERIFY_STATUS(check, 0);
-        QCOMPARE(check.errors().count("can lose parts of standard output"), OPEN_MPI_5 ? 1 : 0);
-        if (!OPEN_MPI_5)
+        constexpr bool damaging = OPEN_MPI_5;
+        QCOMPARE(check.errors().count("can lose parts of standard output"), damaging ? 1 : 0);
+        if (!damaging)
             QCOMPARE(check.rows().size(), 3U);
     }
 
